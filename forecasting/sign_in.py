@@ -1,6 +1,5 @@
 """Who may use a shared dashboard. Streamlit does the OpenID Connect login, from the same file."""
 
-import tomllib
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -30,10 +29,7 @@ def settings() -> SignIn | None:
     """None if sign-in is not set up. A half-written file is an error, never an open door."""
     if not path().exists():
         return None
-    try:
-        stored = tomllib.loads(files.load(path()).text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path()}: {error}.") from None
+    stored = files.load_toml(path())
     auth, allowed = stored.get("auth", {}), stored.get("allowed_users")
     if missing := [key for key in _REQUIRED if not isinstance(auth, dict) or not auth.get(key)]:
         raise InputError(f"{path()}: [auth] lacks {', '.join(missing)}. See docs/deployment.md.")

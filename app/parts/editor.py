@@ -10,7 +10,7 @@ from forecasting.desk import editing
 from forecasting.desk.database import Desk
 from forecasting.errors import InputError
 from forecasting.tracks.fixes import CYCLE, distance_km
-from forecasting.tracks.readers.values import degrees
+from forecasting.tracks.readers.values import latitude, longitude
 from forecasting.tracks.selection import agency_label
 
 from .. import state
@@ -30,7 +30,7 @@ def _done(text: str) -> None:
 
 def _position(lat: str, lon: str, required: bool) -> tuple[float, float]:
     try:
-        place = degrees(lat, "ns", -1), degrees(lon, "ew")
+        place = latitude(lat, unsigned=-1), longitude(lon)
     except ValueError as error:
         raise InputError(f"{error}. Write it as 14.5S, 178.2E or 172W.") from None
     if required and math.isnan(place[0]):

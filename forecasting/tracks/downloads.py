@@ -3,7 +3,6 @@
 import io
 import re
 import time
-import tomllib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
@@ -52,10 +51,7 @@ class Download:
 def mirrors() -> dict[str, list[str]]:
     """The table of addresses, with the lists in the user's sources.toml in place of ours."""
     path = resources.home() / "sources.toml"
-    try:
-        chosen = tomllib.loads(files.load(path).text) if path.exists() else {}
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}.") from None
+    chosen = files.load_toml(path) if path.exists() else {}
     for feed, urls in chosen.items():
         if feed not in MIRRORS or not isinstance(urls, list) or not all(isinstance(url, str) for url in urls):
             raise InputError(f"{path}: {feed!r} must be one of {', '.join(MIRRORS)}, with a list of addresses.")

@@ -2,20 +2,23 @@
 
 import gzip
 import io
+import math
 import re
+import tomllib
 import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from forecasting.errors import InputError
 
 MAX_BYTES = 500_000_000
 MAX_LINE_BYTES = 10_000_000
 MAX_MEMBERS = 10_000
+MAX_CELLS = 20_000_000
 HEAD_BYTES = 32_768
 _ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PART = re.compile(rb"xl/workbook\.|content\.xml")
@@ -26,6 +29,10 @@ def decode(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+
+
+def _text(cell: object) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,25 @@ class File:
     def text(self) -> str:
         return self.head if len(self.data) <= HEAD_BYTES else decode(self.data)
 
+    @cached_property
+    def sheets(self) -> list[list[list[str]]]:
+        """A workbook's cells as text, by sheet and row."""
+        from python_calamine import CalamineError, CalamineWorkbook
+
+        found, cells = [], 0
+        try:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(self.data))
+            for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names):
+                if (cells := cells + math.prod(last + 1 for last in sheet.end or (0, 0))) > MAX_CELLS:
+                    raise InputError(
+                        f"{self.label}: the workbook spans more than the limit of {MAX_CELLS:,} cells. "
+                        "Delete any stray cell far from the table, or save the table as CSV."
+                    )
+                found.append([list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)])
+        except CalamineError as error:
+            raise InputError(f"{self.label}: the workbook cannot be read ({error}). Save the table as CSV.") from None
+        return found
+
 
 def too_large(name: str) -> InputError:
     return InputError(f"{name}: larger than the limit of {MAX_BYTES // 10**6} MB, packed or unpacked. Split it.")
@@ -82,6 +108,13 @@ def load(path: str | Path) -> File:
             return File(str(path), read_limited(str(path), stream))
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+
+
+def load_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(load(path).text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}.") from None
 
 
 def unpack(file: File) -> Iterator[File]:

@@ -41,7 +41,9 @@ def atcf_id(number: int, time: datetime) -> str:
 
 
 def atcf_ids(number: np.ndarray, time: np.ndarray) -> pd.api.extensions.ExtensionArray:
-    year, month = np.divmod(time.astype("datetime64[M]").astype(int), 12)
+    """The same for many at once. A NaN number or a NaT time gives an id of no meaning."""
+    number = np.nan_to_num(number).astype(int)
+    year, month = np.divmod(np.where(np.isnat(time), 0, time.astype("datetime64[M]").astype(int)), 12)
     codes, keys = pd.factorize(100_000 * number + _atcf_season(number, year + 1970, month + 1))
     return pd.array([f"SH{key // 100_000:02d}{key % 100_000}" for key in keys.tolist()], dtype="str").take(codes)
 

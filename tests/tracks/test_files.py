@@ -1,5 +1,7 @@
 import gzip
+import io
 
+import openpyxl
 import pytest
 
 from forecasting.errors import InputError
@@ -49,3 +51,13 @@ def test_an_endless_line_is_refused():
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match=r"nothing\.csv: cannot be read"):
         samples.fixes(tmp_path / "nothing.csv")
+
+
+def test_a_workbook_with_a_stray_cell_far_away_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr(files, "MAX_CELLS", 1000)
+    book = openpyxl.Workbook()
+    book.active.append(["time", "wind"])
+    book.active["Z100"] = "x"
+    book.save(buffer := io.BytesIO())
+    with pytest.raises(InputError, match=r"far\.xlsx: .* limit of 1,000 cells"):
+        read([File("far.xlsx", buffer.getvalue())])

@@ -108,3 +108,17 @@ def test_unsigned_latitudes_need_saying():
     with pytest.raises(InputError, match=r"northern(.|\n)*--south"):
         fixes(table)
     assert fixes(table, south=True)["lat"].iloc[0] == -12
+
+
+def test_an_id_written_once_holds_though_its_own_row_is_skipped():
+    rows = ["A,2027-01-24 00:00,30", ",2027-01-24 06:00,35", "B,2027-01-32 00:00,60", ",2027-02-01 06:00,65"]
+    found = fixes(text("\n".join(["storm,time,wind", *rows])))
+    assert list(zip(found["storm"], found["wind_kt"], strict=True)) == [("A", 30), ("A", 35), ("B", 65)]
+
+
+@pytest.mark.parametrize("remark", ["fine", '"quoted, with a comma"', "déjà vu", "one,too many,"])
+def test_lines_are_numbered_alike_however_the_table_is_split(remark):
+    rows = ["Title,,", "time,wind,remark", "2027-01-24 00:00,30,", "", "# no fix,,", "time,wind,remark", "soon,35,"]
+    reading = read([text("\r\n".join([*rows, f"2027-01-24 06:00,gale,{remark}", "2027-01-24 12:00,40,"]))])
+    assert list(reading.fixes["wind_kt"]) == [30, 40]
+    assert sorted(note.lines for note in reading.notes if note.kind == "skipped") == [(7,), (8,)]

@@ -14,6 +14,8 @@ from forecasting.tracks.files import File
 from forecasting.tracks.report import Report
 from forecasting.tracks.units import PER_KNOT
 
+NO_TIME = np.datetime64("NaT", "us")
+OUTSIDE = "not in the South Indian Ocean or South Pacific"
 Item = TypeVar("Item")
 Parsed = TypeVar("Parsed")
 
@@ -58,7 +60,7 @@ class Rank(IntEnum):
 class Row(NamedTuple):
     line: int
     storm: str
-    """"" if the file gives no id."""
+    """Empty if the file gives no id."""
     name: str
     time: datetime
     """UTC, without a zone attached."""
@@ -128,14 +130,14 @@ def _frame(rows: list[Row], numbers: list[int]) -> pd.DataFrame:
     columns: dict[str, Any] = dict(zip(Row._fields, zip(*rows, strict=True), strict=True))
     for name in ("time", "base_time"):
         codes, times = pd.factorize(np.fromiter(columns[name], object))
-        columns[name] = np.append(pd.DatetimeIndex(times, dtype="datetime64[us]"), np.datetime64("NaT", "us"))[codes]
+        columns[name] = np.append(pd.DatetimeIndex(times, dtype="datetime64[us]"), NO_TIME)[codes]
     for name, kind in {"line": int, "lat": float, "lon": float, "wind_kt": float, "rank": int, "final": bool}.items():
         columns[name] = np.array(columns[name], kind)
     return pd.DataFrame(columns | {"file": np.array(numbers)})
 
 
 def one_by_one(read: Callable[[Job], list[Row] | pd.DataFrame]) -> Callable[[Sequence[Job]], pd.DataFrame]:
-    """A `Reader.read` from a function that reads one file."""
+    """A `Reader.read` from a function that reads one file, row by row or through a `Sieve`."""
 
     def read_all(jobs: Sequence[Job]) -> pd.DataFrame:
         rows: list[Row] = []
@@ -153,9 +155,7 @@ def one_by_one(read: Callable[[Job], list[Row] | pd.DataFrame]) -> Callable[[Seq
                 rows += found
                 numbers += [job.number] * len(found)
             else:
-                frames.append(
-                    found.assign(file=job.number).astype(dict.fromkeys(("time", "base_time"), "datetime64[us]"))
-                )
+                frames.append(found)
         frames += [_frame(rows, numbers)] if rows else []
         return pd.concat(frames) if frames else pd.DataFrame()
 

@@ -1,9 +1,12 @@
 """The Bureau of Meteorology's cyclone database, in 10-minute metres per second."""
 
+import pandas as pd
+
 from forecasting.tracks import ids
-from forecasting.tracks.readers import grid, values
-from forecasting.tracks.readers.base import Job, Reader, Row, one_by_one
-from forecasting.tracks.readers.clock import time_parser
+from forecasting.tracks.readers import body, grid, values
+from forecasting.tracks.readers.base import Job, Reader, one_by_one
+from forecasting.tracks.readers.clock import Clock
+from forecasting.tracks.readers.columns import Sieve, parsed
 from forecasting.tracks.units import EAST_FACTOR
 
 AGENCY = "BOM"
@@ -11,19 +14,22 @@ _COLUMNS = ("DISTURBANCE_ID", "TM", "LAT", "LON", "MAX_WIND_SPD")
 _IS_HEADING = grid.having(*_COLUMNS)
 
 
-def read(job: Job) -> list[Row]:
-    found = [cells for table in grid.grids(job.file, _IS_HEADING) for cells in grid.named(table, "NAME", *_COLUMNS)]
-    parse_time = time_parser(job, (cells[2] for _, cells in found))
-    to_knots = job.to_knots("m/s", EAST_FACTOR)
+def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
+    cells = body.cells(table, table.places("NAME", *_COLUMNS))
+    sieve = Sieve([job], cells)
+    return sieve.rows(
+        storm=parsed(cells["DISTURBANCE_ID"], str),
+        name=parsed(cells["NAME"], ids.proper_name),
+        lat=sieve.parse(cells["LAT"], values.latitude),
+        lon=sieve.parse(cells["LON"], values.longitude),
+        time=Clock.of(job, cells["TM"]).read(cells["TM"], sieve),
+        wind_kt=sieve.parse(cells["MAX_WIND_SPD"], values.number) * job.to_knots("m/s", EAST_FACTOR),
+        source=AGENCY,
+    )
 
-    def row(line: int, cells: list[str]) -> Row:
-        name, storm, time, lat, lon, wind = cells
-        position = values.degrees(lat, "ns"), values.degrees(lon, "ew")
-        return Row(
-            line, storm, ids.proper_name(name), parse_time(time), *position, values.number(wind) * to_knots, AGENCY
-        )
 
-    return job.each(found, row)
+def read(job: Job) -> pd.DataFrame:
+    return pd.concat(_rows(job, table) for table in grid.grids(job.file, _IS_HEADING))
 
 
-READER = Reader("Bureau of Meteorology CSV", lambda file: bool(grid.peek(file, _IS_HEADING)), one_by_one(read))
+READER = Reader("Bureau of Meteorology CSV", lambda file: bool(grid.grids(file, _IS_HEADING)), one_by_one(read))

@@ -1,21 +1,77 @@
-"""How one file writes its times."""
+"""Whole columns of times. The commonest forms are read by arithmetic, and the rest one by one."""
 
-from collections.abc import Callable, Iterable
-from datetime import datetime
-from functools import cache
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from forecasting.errors import AmbiguousError
 from forecasting.tracks.readers import times, values
-from forecasting.tracks.readers.base import Job
+from forecasting.tracks.readers.base import NO_TIME, Job
+from forecasting.tracks.readers.columns import Sieve
+
+_YEAR, _MONTH, _DAY = r"(?P<year>[12]\d{3})", r"(?P<month>\d\d?)", r"(?P<day>\d\d?)"
+_TIME_OF_DAY = r"[T ](?P<hour>\d\d?):(?P<minute>\d\d)(?::00)?(?P<utc>Z|\+00:00| UTC)?"
+_CODED = rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?P<hour>\d\d)(?P<minute>\d\d)?(?P<utc>Z)?"
+_MAY_BE_UNDECIDED = r"(?:^|\D)\d\d?[/.-]\d\d?[/.-]\d\d"
 
 
-def time_parser(job: Job, texts: Iterable[str], utc_offset_h: float = 0) -> Callable[[str], datetime]:
-    """A parser for these times, once their order of day and month is settled."""
-    day_first: bool | None = job.options.date_order != "mdy"
-    if not job.options.date_order and (undecided := times.undecided(dict.fromkeys(texts))):
-        day_first = times.evident_day_first(undecided)
-        if day_first is None:
-            problem = f"{job.file.label}: the date in {values.quoted(undecided[0])} could be day/month or month/day."
-            raise AmbiguousError(problem, "date_order", ("dmy", "mdy"))
-        job.note("assumed", f"dates are {'day/month' if day_first else 'month/day'}, the only order that fits")
-    return cache(lambda text: times.typed(text, bool(day_first), utc_offset_h))
+def instants(year: np.ndarray, month: np.ndarray, day: np.ndarray, hour: np.ndarray, minute: np.ndarray) -> np.ndarray:
+    """NaT where there is no such time."""
+    first = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
+    found = first.astype("datetime64[us]") + (60 * (24 * (day - 1) + hour) + minute) * np.timedelta64(1, "m")
+    real = (found.astype("datetime64[M]") == first) & (month >= 1) & (month <= 12) & (hour < 24) & (minute < 60)
+    return np.where(real, found, NO_TIME)
+
+
+def coded(digits: np.ndarray) -> np.ndarray:
+    """From numbers of the form YYYYMMDDHHMM."""
+    return instants(digits // 10**8, *(digits // 100**place % 100 for place in (3, 2, 1, 0)))
+
+
+@dataclass(frozen=True)
+class Clock:
+    """How one file writes its times."""
+
+    day_first: bool = True
+    utc_offset_h: float = 0
+
+    @staticmethod
+    def of(job: Job, cells: pd.Series, utc_offset_h: float = 0) -> "Clock":
+        """With the order of day and month that these cells show, unless the user gave it."""
+        day_first: bool | None = job.options.date_order != "mdy"
+        texts = cells.array.remove_unused_categories().categories.astype("str")
+        if not job.options.date_order and (undecided := times.undecided(texts[texts.str.contains(_MAY_BE_UNDECIDED)])):
+            day_first = times.evident_day_first(undecided)
+            if day_first is None:
+                date = values.quoted(undecided[0])
+                problem = f"{job.file.label}: the date in {date} could be day/month or month/day."
+                raise AmbiguousError(problem, "date_order", ("dmy", "mdy"))
+            job.note("assumed", f"dates are {'day/month' if day_first else 'month/day'}, the only order that fits")
+        return Clock(bool(day_first), utc_offset_h)
+
+    def read(self, cells: pd.Series, sieve: Sieve) -> np.ndarray:
+        """What `times.typed` gives for each cell. Rows that have no time are skipped."""
+        found = self._numeric(pa.array(cells.array.categories, pa.large_string()))[cells.array.codes]
+        if (other := np.isnat(found)).any():
+            parse = partial(times.typed, day_first=self.day_first, utc_offset_h=self.utc_offset_h)
+            found[other] = sieve.parse(cells[other], parse, pd.NaT).to_numpy("datetime64[us]")
+        return found
+
+    def _numeric(self, texts: pa.Array) -> np.ndarray:
+        first, second = (_DAY, _MONTH) if self.day_first else (_MONTH, _DAY)
+        dates = f"{_YEAR}-{_MONTH}-{_DAY}", *(f"{first}[{mark}]{second}[{mark}]{_YEAR}" for mark in "/.-")
+        found = np.full(len(texts), NO_TIME)
+        for form in (*(date + _TIME_OF_DAY for date in dates), _CODED):
+            if not len(rows := np.flatnonzero(np.isnat(found))):
+                break
+            matches = pc.extract_regex(texts.take(rows), f"^ *{form} *$")
+            parts, rows = matches.drop_null(), rows[np.asarray(matches.is_valid())]
+            numbers = (pc.ascii_lpad(parts.field(name), 1, "0") for name in ("year", "month", "day", "hour", "minute"))
+            local = np.asarray(pc.equal(parts.field("utc"), ""))
+            offset = local * np.timedelta64(round(60 * self.utc_offset_h), "m")
+            found[rows] = instants(*(np.asarray(each.cast(pa.int64())) for each in numbers)) - offset
+        return found

@@ -2,46 +2,54 @@
 
 import re
 
+import numpy as np
+import pandas as pd
+
 from forecasting.tracks import ids
-from forecasting.tracks.readers import grid, times, values
-from forecasting.tracks.readers.base import Job, Reader, Row, one_by_one
-from forecasting.tracks.readers.clock import time_parser
+from forecasting.tracks.readers import body, grid, times, values
+from forecasting.tracks.readers.base import NO_TIME, Job, Reader, one_by_one
+from forecasting.tracks.readers.clock import Clock
+from forecasting.tracks.readers.columns import Sieve
 from forecasting.tracks.units import EAST_FACTOR
 
 AGENCY = "FMS"
 _COLUMNS = ("Latitude", "Longitude", "MeanWind")
+_HAS_COLUMNS = grid.having(*_COLUMNS)
 
 
 def _is_heading(cells: list[str]) -> bool:
     # The line above the heading lists the same names, but starts with "(Time->".
-    return grid.having(*_COLUMNS)(cells) and cells[0].strip().lower().startswith("time[")
+    return _HAS_COLUMNS(cells) and cells[0].strip().lower().startswith("time[")
 
 
-def _rows(job: Job, table: grid.Grid) -> list[Row]:
+def _forecast_start(job: Job, header: dict[str, str]) -> np.datetime64:
+    if "analysis" in header.get("trackType", "").lower():
+        return NO_TIME
+    try:
+        return np.datetime64(times.typed(header.get("baseTime", "")), "us")
+    except ValueError:
+        raise job.error("its header gives no baseTime, so fixes cannot be told from forecasts.") from None
+
+
+def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
     header = dict(re.findall(r"(\w+)=([^,\n]*)", "\n".join(",".join(cells) for cells in table.above)))
-    start = None
-    if "analysis" not in header.get("trackType", "").lower():
-        try:
-            start = times.typed(header.get("baseTime", ""))
-        except ValueError:
-            raise job.error("its header gives no baseTime, so fixes cannot be told from forecasts.") from None
-    storm, name = header.get("DisturbanceId", "").strip(), ids.proper_name(header.get("CycloneName", ""))
-    found = list(grid.named(table, table.heading[0], *_COLUMNS))
-    parse_time = time_parser(job, (cells[0] for _, cells in found))
-    to_knots = job.to_knots("kt", EAST_FACTOR)
-
-    def row(line: int, cells: list[str]) -> Row:
-        time, wind_kt = parse_time(cells[0]), values.number(cells[3]) * to_knots
-        position = values.degrees(cells[1], "ns"), values.degrees(cells[2], "ew")
-        return Row(
-            line, storm, name, time, *position, wind_kt, AGENCY, base_time=start if start and time > start else None
-        )
-
-    return job.each(found, row)
+    start, cells = _forecast_start(job, header), body.cells(table, {"Time": 0} | table.places(*_COLUMNS))
+    sieve = Sieve([job], cells)
+    time = Clock.of(job, cells["Time"]).read(cells["Time"], sieve)
+    return sieve.rows(
+        storm=header.get("DisturbanceId", "").strip(),
+        name=ids.proper_name(header.get("CycloneName", "")),
+        time=time,
+        wind_kt=sieve.parse(cells["MeanWind"], values.number) * job.to_knots("kt", EAST_FACTOR),
+        lat=sieve.parse(cells["Latitude"], values.latitude),
+        lon=sieve.parse(cells["Longitude"], values.longitude),
+        source=AGENCY,
+        base_time=np.where(time > start, start, NO_TIME),
+    )
 
 
-def read(job: Job) -> list[Row]:
-    return [row for table in grid.grids(job.file, _is_heading) for row in _rows(job, table)]
+def read(job: Job) -> pd.DataFrame:
+    return pd.concat(_rows(job, table) for table in grid.grids(job.file, _is_heading))
 
 
-READER = Reader("Fiji Meteorological Service CSV", lambda file: bool(grid.peek(file, _is_heading)), one_by_one(read))
+READER = Reader("Fiji Meteorological Service CSV", lambda file: bool(grid.grids(file, _is_heading)), one_by_one(read))

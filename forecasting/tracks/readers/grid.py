@@ -1,10 +1,11 @@
-"""Rows of cells, from delimited text or a workbook, and the heading row among them."""
+"""Finding a table in delimited text or a workbook, by its heading row."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from forecasting.errors import InputError
@@ -13,38 +14,38 @@ from forecasting.tracks.files import File
 Cells = tuple[int, list[str]]
 """A row's line number and its cells."""
 IsHeading = Callable[[list[str]], bool]
-
 TITLE_ROWS = 60
 DELIMITERS = (",", ";", "\t", "|")
 _SPACED = re.compile(r"(?:\S+ (?=\d\d?:\d\d))?\S+(?: [(\[][^)\]]*[)\]])?")
 """A cell among spaces: a date keeps its time of day, and a heading its unit."""
+_WORD_JOINS = str.maketrans("", "", " \t\xa0_-")
 
 
 @dataclass(frozen=True)
 class Grid:
+    file: File
+    delimiter: str
+    """Empty for a workbook."""
+    rows: Callable[[], Iterator[Cells]]
+    """All of them, from the top."""
     above: list[list[str]]
     heading: list[str]
-    rows: Iterator[Cells]
-    delimiter: str = ""
+    first: Cells
+    """The first row under the heading that holds anything; line 0 if there is none."""
 
-
-def _below_heading(rows: Iterator[Cells], is_heading: IsHeading, delimiter: str = "") -> Grid | None:
-    above: list[list[str]] = []
-    for _, cells in islice(rows, TITLE_ROWS):
-        if is_heading(cells):
-            return Grid(above, [cell.strip() for cell in cells], rows, delimiter)
-        above.append(cells)
-    return None
+    def places(self, *names: str) -> dict[str, int]:
+        """The column under each of these headings, or -1."""
+        heading = list(map(key, self.heading))
+        return {name: heading.index(key(name)) if key(name) in heading else -1 for name in names}
 
 
 def _split(file: File, text: str, delimiter: str) -> Iterator[Cells]:
-    lines = enumerate(io.StringIO(text, newline=None), 1)
+    lines = io.StringIO(text, newline=None)
     if delimiter == " ":
-        yield from ((number, _SPACED.findall(line)) for number, line in lines)
+        yield from enumerate(map(_SPACED.findall, lines), 1)
         return
-    reader = csv.reader((line for _, line in lines), delimiter=delimiter, skipinitialspace=True)
+    reader, first = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     try:
-        first = 1
         for cells in reader:
             yield first, cells
             first = reader.line_num + 1
@@ -52,74 +53,41 @@ def _split(file: File, text: str, delimiter: str) -> Iterator[Cells]:
         raise InputError(f"{file.label}, line {first}: not a table ({error}). Check its quotes.") from None
 
 
-def _text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
-
-
-def _sheets(file: File) -> Iterable[Iterator[Cells]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-        sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        ]
-    except CalamineError as error:
-        raise InputError(f"{file.label}: the workbook is damaged or locked ({error}). Save it again.") from None
-    return (enumerate(([_text(cell) for cell in row] for row in sheet), 1) for sheet in sheets)
-
-
-def peek(file: File, is_heading: IsHeading) -> list[Grid]:
-    """Like `grids`, but only as far as the head of a text."""
-    if file.is_workbook:
-        return [grid for rows in _sheets(file) if (grid := _below_heading(rows, is_heading))]
-    tries = (_below_heading(_split(file, file.head, each), is_heading, each) for each in (*DELIMITERS, " "))
-    return list(islice(filter(None, tries), 1))
+def _grid(
+    file: File, delimiter: str, top: Iterator[Cells], rows: Callable[[], Iterator[Cells]], is_heading: IsHeading
+) -> Grid | None:
+    above: list[list[str]] = []
+    for _, cells in islice(top, TITLE_ROWS):
+        if is_heading(cells):
+            first = next((row for row in top if "".join(row[1]).strip() and not row[1][0].startswith("# ")), (0, []))
+            return Grid(file, delimiter, rows, above, [cell.strip() for cell in cells], first)
+        above.append(cells)
+    return None
 
 
 def grids(file: File, is_heading: IsHeading) -> list[Grid]:
-    """The table in a text, or in each sheet of a workbook, that has such a heading."""
-    found = peek(file, is_heading)
-    if file.is_workbook or not found:
-        return found
-    whole = _below_heading(_split(file, file.text, found[0].delimiter), is_heading, found[0].delimiter)
-    return [whole] if whole else []
+    """The table in a text, or in each sheet of a workbook, that has such a heading. Only a text's head is read."""
 
+    def text_rows(delimiter: str) -> Iterator[Cells]:
+        return _split(file, file.text, delimiter)
 
-def filled(grid: Grid) -> Iterator[Cells]:
-    """The rows that hold something other than a comment or the heading again."""
-    first = grid.heading[0]
-    for number, cells in grid.rows:
-        lead = cells[0].strip() if cells else ""
-        if (
-            (lead or "".join(cells).strip())
-            and not lead.startswith("# ")
-            and (lead != first or cells[1:2] != grid.heading[1:2])
+    if file.is_workbook:
+        sheets = (partial(enumerate, sheet, 1) for sheet in file.sheets)
+        return [grid for rows in sheets if (grid := _grid(file, "", rows(), rows, is_heading))]
+    for delimiter in (*DELIMITERS, " "):
+        if grid := _grid(
+            file, delimiter, _split(file, file.head, delimiter), partial(text_rows, delimiter), is_heading
         ):
-            yield number, cells
-
-
-def check_width(grid: Grid, cells: list[str], needed: int) -> None:
-    if len(cells) < needed:
-        raise ValueError("the row is cut short")
-    if len(cells) > len(grid.heading) and grid.delimiter and "".join(cells[len(grid.heading) :]).strip():
-        raise ValueError("the row has more cells than the heading; is there a decimal comma?")
+            return [grid]
+    return []
 
 
 def key(heading: str) -> str:
     """A heading, whatever its case and however its words are joined."""
-    return re.sub(r"[\s_-]", "", heading).upper()
+    return heading.translate(_WORD_JOINS).upper()
 
 
 def having(*names: str) -> IsHeading:
     """The test for a heading row that holds all these names."""
-    return lambda cells: set(map(key, names)) <= set(map(key, cells))
-
-
-def named(grid: Grid, *names: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's cells under these headings, "" where there is no such heading or cell."""
-    heading = list(map(key, grid.heading))
-    columns = [heading.index(key(name)) if key(name) in heading else -1 for name in names]
-    for number, cells in filled(grid):
-        yield number, [cells[column].strip() if 0 <= column < len(cells) else "" for column in columns]
+    keys = set(map(key, names))
+    return lambda cells: len(cells) >= len(keys) and keys <= set(map(key, cells))

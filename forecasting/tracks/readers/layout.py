@@ -1,11 +1,8 @@
 """Which column of a plain table holds what, and in which units."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
-from operator import itemgetter
-from typing import NamedTuple
 
 from forecasting.errors import AmbiguousError
 from forecasting.tracks.readers import grid, headings, times
@@ -14,27 +11,16 @@ from forecasting.tracks.readers.base import Job
 Roles = dict[str, list[int]]
 
 
-class Picked(NamedTuple):
-    """One row's cells by role, "" where the table has no such column."""
-
-    line: int
-    time: str
-    wind: str
-    lat: str
-    lon: str
-    storm: str
-    name: str
-    atcf_id: str
-    base_time: str
-    lead: str
-    kind: str
-    aid: str
-    agency: str
+_OPTIONAL = ("lat", "lon", "storm", "name", "atcf_id", "base_time", "lead", "kind", "aid", "agency")
 
 
 @dataclass(frozen=True)
 class Layout:
-    pick: Callable[[int, list[str]], Picked]
+    places: dict[str, int]
+    """The column of the wind and of each optional role; -1 where the table has none."""
+    time_places: list[int]
+    units_line: int
+    """The line of a row of units under the heading, or 0."""
     unit: str | None
     ten_minute: bool
     utc_offset_h: float
@@ -61,19 +47,8 @@ def _time_columns(roles: Roles) -> list[int]:
 
 def is_heading(cells: list[str], wind_column: str | None) -> bool:
     roles = headings.roles(cells)
-    return bool(_time_columns(roles)) and ("wind" in roles or any(cell.strip() == wind_column for cell in cells))
-
-
-def _joined_time(parts: list[str]) -> str:
-    """One text from a date and a time of day, or from year, month, day and time."""
-    parts = [part.strip() for part in parts]
-    date, clock = (parts[0], parts[1]) if len(parts) == 2 else ("-".join(parts[:3]), ":".join(parts[3:]))
-    if not clock:
-        return f"{date} at no time"
-    if match := re.fullmatch(r"(\d\d??)(\d\d)?", clock):
-        hour, minute = (clock, "00") if len(clock) < 3 else match.groups()
-        clock = f"{hour}:{minute}"
-    return f"{re.sub(r'[ T]00:00(:00)?$', '', date)} {clock}"
+    has_wind = "wind" in roles or any(cell.strip() == wind_column for cell in cells)
+    return len(cells) > 1 and has_wind and bool(_time_columns(roles))
 
 
 def _wind_column(job: Job, heading: list[str], titles: list[str], roles: Roles) -> int:
@@ -105,7 +80,14 @@ def _said_above(table: grid.Grid, about: str) -> str:
     return "".join(f" {cell}" for cells in table.above for cell in cells if re.search(about, cell, re.IGNORECASE))
 
 
-def layout(job: Job, table: grid.Grid, units_row: list[str]) -> Layout:
+def _units_row(table: grid.Grid) -> grid.Cells:
+    _, cells = table.first
+    is_units = not re.search(r"\d{3}|\d[/.:]", "".join(cells)) and any(map(headings.unit, cells))
+    return table.first if is_units else (0, [])
+
+
+def layout(job: Job, table: grid.Grid) -> Layout:
+    units_line, units_row = _units_row(table)
     roles = headings.roles(table.heading)
     titles = [" ".join(parts).strip() for parts in zip_longest(table.heading, units_row, fillvalue="")]
     time, wind = _time_columns(roles), _wind_column(job, table.heading, titles, roles)
@@ -113,21 +95,16 @@ def layout(job: Job, table: grid.Grid, units_row: list[str]) -> Layout:
         raise job.error("the table has only one of latitude and longitude. Head them 'lat' and 'lon'.")
     if "lat" not in roles:
         job.note("assumed", "there are no positions, as no columns are headed 'lat' and 'lon'")
-    columns = [wind, *(roles.get(role, [-1])[0] for role in Picked._fields[3:])]
-    get, width = itemgetter(*columns), len(table.heading)
-    needed = 1 + max(*time, *columns[:3])
-
-    def pick(line: int, cells: list[str]) -> Picked:
-        if len(cells) != width:
-            grid.check_width(table, cells, needed)
-        cells = [*cells, *[""] * (max(width - len(cells), 0) + 1)]  # Absent columns read the last cell.
-        return Picked(line, cells[time[0]] if len(time) == 1 else _joined_time([cells[c] for c in time]), *get(cells))
-
+    places = {"wind": wind} | {role: roles.get(role, [-1])[0] for role in _OPTIONAL}
     about_wind = _said_above(table, r"wind|vent\b|unit")
     minutes = headings.averaging_minutes(titles[wind]) or headings.averaging_minutes(about_wind)
-    lat_sign, lon_sign = (headings.hemisphere_sign(titles[column]) if column >= 0 else 1 for column in columns[1:3])
+    lat_sign, lon_sign = (
+        headings.hemisphere_sign(titles[places[role]]) if role in roles else 1 for role in ("lat", "lon")
+    )
     return Layout(
-        pick,
+        places,
+        time,
+        units_line,
         unit=headings.unit(titles[wind]) or headings.unit(about_wind) or job.options.unit,
         ten_minute=minutes == 10 if minutes else job.options.ten_minute,
         utc_offset_h=_utc_offset_h(

@@ -17,7 +17,7 @@ def _row(line: int, text: str) -> Row:
         raise ValueError("the line is cut short or is not a track-file line")
     number, name, day, clock, lat, lon, wind = match.groups()
     time = times.coded(times.full_year(day + clock))
-    position = values.degrees(lat, "ns"), values.degrees(lon, "ew")
+    position = values.latitude(lat), values.longitude(lon)
     return Row(line, ids.atcf_id(int(number), time), ids.proper_name(name), time, *position, float(wind), JTWC)
 
 

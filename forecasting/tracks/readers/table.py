@@ -1,110 +1,147 @@
 """Plain tables: CSV, TSV, workbooks and pasted text, under the headings that people use."""
 
 import re
-from collections.abc import Callable
-from datetime import datetime
-from functools import cache, lru_cache
-from itertools import chain
+from functools import partial
 from math import nan
+
+import numpy as np
+import pandas as pd
 
 from forecasting.errors import AmbiguousError
 from forecasting.exports import FORMULA_START
 from forecasting.tracks import ids
 from forecasting.tracks.fixes import JTWC
-from forecasting.tracks.readers import grid, headings, values
-from forecasting.tracks.readers.base import Job, Rank, Reader, Row, one_by_one
-from forecasting.tracks.readers.clock import time_parser
-from forecasting.tracks.readers.layout import Layout, Picked, is_heading, layout
+from forecasting.tracks.readers import body, grid, headings, values
+from forecasting.tracks.readers.base import NO_TIME, Job, Rank, Reader, one_by_one
+from forecasting.tracks.readers.clock import Clock
+from forecasting.tracks.readers.columns import Sieve, joined, parsed
+from forecasting.tracks.readers.layout import Layout, is_heading, layout
 from forecasting.tracks.units import MAX_WIND_KT, OVERALL_FACTOR
 
 _FORECAST = re.compile(r"forecast|fcst|pr[eé]v|predict", re.IGNORECASE)
+_NO_START = "in a table with no base_time column to say when it began"
+_MIDNIGHT = re.compile(r"[ T]00:00(:00)?$")
 
 
-@lru_cache(maxsize=4096)
 def _unguarded(text: str) -> str:
     """A text cell, less the apostrophe with which our own exports keep it from being a formula."""
-    text = text.strip()
     return text[1:] if text[:1] == "'" and text[1:2] and text[1] in FORMULA_START else text
 
 
-def _wind_parser(job: Job, table: Layout) -> Callable[[str], float]:
-    factor = OVERALL_FACTOR if table.ten_minute else None
+def _joined_time(*parts: str) -> str:
+    """One text from a date and a time of day, or from year, month, day and time."""
+    parts = tuple(part.strip() for part in parts)
+    date, clock = parts if len(parts) == 2 else ("-".join(parts[:3]), ":".join(parts[3:]))
+    if not clock:
+        return f"{date} at no time"
+    if clock.isdecimal() and len(clock) <= 4:
+        clock = f"{clock}:00" if len(clock) < 3 else f"{clock[:-2]}:{clock[-2:]}"
+    return f"{_MIDNIGHT.sub('', date)} {clock}"
 
-    @cache
-    def parse(text: str) -> float:
-        wind, suffix = values.quantity(text)
-        if suffix and not headings.unit(suffix):
-            raise ValueError(f"{values.quoted(text)} is not a wind speed")
-        if not wind > 0:
-            return nan
-        unit = headings.unit(suffix) or table.unit
-        if unit is None:
-            job.note("assumed", "winds are in knots, as the table names no unit")
-        return wind * job.to_knots(unit or "kt", factor)
 
+def _cells(found: grid.Grid, table: Layout) -> pd.DataFrame:
+    parts = {f"time {place}": place for place in table.time_places}
+    cells = body.cells(found, table.places | parts)
+    cells = cells[cells["line"] != table.units_line].reset_index(drop=True)
+    times = [cells[name] for name in parts]
+    return cells.assign(time=joined(times, _joined_time) if len(times) > 1 else times[0])
+
+
+def _skip_misshapen(sieve: Sieve, cells: pd.DataFrame, found: grid.Grid, table: Layout) -> None:
+    last = max(*table.time_places, *(table.places[role] for role in ("wind", "lat", "lon")))
+    sieve.skip("the row is cut short", cells["width"] <= last)
+    if found.delimiter:
+        too_wide = cells["width"] > len(found.heading)
+        sieve.skip("the row has more cells than the heading; is there a decimal comma?", too_wide)
+
+
+def _wind_kt(job: Job, table: Layout, text: str) -> float:
+    wind, suffix = values.quantity(text)
+    own_unit = suffix and headings.unit(suffix)
+    if suffix and not own_unit:
+        raise ValueError(f"{values.quoted(text)} is not a wind speed")
+    if not wind > 0:
+        return nan
+    if not (unit := own_unit or table.unit):
+        job.note("assumed", "winds are in knots, as the table names no unit")
+    return wind * job.to_knots(unit or "kt", OVERALL_FACTOR if table.ten_minute else None)
+
+
+def _winds(job: Job, sieve: Sieve, cells: pd.DataFrame, table: Layout) -> pd.Series:
     if not table.ten_minute:
         job.note("assumed", "winds are 1-minute means")
-    return parse
-
-
-def _rows(job: Job, found: grid.Grid) -> list[Row]:
-    body = grid.filled(found)
-    first = next(body, (0, []))
-    # A row of units may stand under the heading.
-    is_units = not re.search(r"\d{3}|\d[/.:]", "".join(first[1])) and any(map(headings.unit, first[1]))
-    table = layout(job, found, first[1] if is_units else [])
-    picked = job.each(body if is_units or not first[1] else chain([first], body), table.pick)
-    parse_time = time_parser(job, (cells.time for cells in picked), table.utc_offset_h)
-    parse_wind = _wind_parser(job, table)
-    storm = name = ""
-
-    @cache
-    def usual_agency(storm: str) -> str:
-        # Under JTWC's id and in its averaging period, a table continues JTWC's track.
-        return JTWC if ids.family(storm) in (ids.ATCF, ids.INVEST) and not table.ten_minute else ""
-
-    def row(line: int, cells: Picked) -> Row:
-        nonlocal storm, name
-        time, wind_kt = parse_time(cells.time), parse_wind(cells.wind)
-        if wind_kt > MAX_WIND_KT and not job.options.implausible:
-            problem = f"{job.file.label}, line {line}: a wind of {cells.wind.strip()} is beyond any cyclone's. "
-            raise AmbiguousError(
-                problem + "Is it a pressure, or in another unit? Correct it, or leave it out.", "implausible", ("skip",)
-            )
-        # People write a storm's id once, on its first row.
-        if given := _unguarded(cells.storm or cells.name):
-            storm, name = given, _unguarded(cells.name)
-        base_time: datetime | None = None
-        if cells.base_time.strip():
-            base_time = parse_time(cells.base_time)
-        elif cells.lead and (lead_h := values.quantity(cells.lead)[0]) > 0:
-            raise ValueError(f"a {lead_h:g} h forecast, in a table with no base_time column to say when it began")
-        elif cells.kind and _FORECAST.search(cells.kind):
-            raise ValueError("a forecast, in a table with no base_time column to say when it began")
-        source = (_unguarded(cells.aid) or "table") if base_time else _unguarded(cells.agency) or usual_agency(storm)
-        position = (values.degrees(cells.lat, "ns", table.lat_sign), values.degrees(cells.lon, "ew", table.lon_sign))
-        return Row(
-            line,
-            storm,
-            name,
-            time,
-            *position,
-            wind_kt,
-            source,
-            Rank.TYPED.value,
-            base_time,
-            False,
-            cells.atcf_id.strip(),
+    wind_kt = sieve.parse(cells["wind"], partial(_wind_kt, job, table))
+    if not job.options.implausible and (beyond := sieve.good & (wind_kt > MAX_WIND_KT)).any():
+        line, text = cells.loc[beyond.idxmax(), ["line", "wind"]]
+        raise AmbiguousError(
+            f"{job.file.label}, line {line}: a wind of {text.strip()} is beyond any cyclone's. "
+            "Is it a pressure, or in another unit? Correct it, or leave it out.",
+            "implausible",
+            ("skip",),
         )
+    return wind_kt
 
-    return job.each(((cells.line, cells) for cells in picked), row)
+
+def _no_lead(text: str) -> float:
+    if (lead_h := values.quantity(text)[0]) > 0:
+        raise ValueError(f"a {lead_h:g} h forecast, {_NO_START}")
+    return lead_h
 
 
-def read(job: Job) -> list[Row]:
+def _base_times(sieve: Sieve, cells: pd.DataFrame, clock: Clock) -> np.ndarray:
+    """NaT for an observation. A forecast row that does not say when it began is skipped."""
+    given, base_time = parsed(cells["base_time"], bool).to_numpy(), np.full(len(cells), NO_TIME)
+    if given.any():
+        base_time[given] = clock.read(cells.loc[given, "base_time"], sieve)
+    sieve.parse(cells["lead"][~given], _no_lead)
+    sieve.skip(f"a forecast, {_NO_START}", ~given & parsed(cells["kind"], lambda text: bool(_FORECAST.search(text))))
+    return base_time
+
+
+def _storms(cells: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """Each row's id and name. People write them once, on a storm's first row, which may itself be skipped."""
+    storm, name = (parsed(cells[role], _unguarded) for role in ("storm", "name"))
+    storm = storm.where(storm != "", name)
+    latest = np.maximum.accumulate(np.where(storm != "", np.arange(len(cells)), 0))
+    return storm.take(latest).set_axis(cells.index), name.take(latest).set_axis(cells.index)
+
+
+def _sources(cells: pd.DataFrame, storm: pd.Series, forecast: np.ndarray, table: Layout) -> pd.Series:
+    agency, aid = (parsed(cells[role], _unguarded) for role in ("agency", "aid"))
+    # Under JTWC's id and in its averaging period, a table continues JTWC's track.
+    numbered = [each for each in storm.unique() if ids.family(each) in (ids.ATCF, ids.INVEST)]
+    if numbered and not table.ten_minute:
+        agency = agency.mask((agency == "") & storm.isin(numbered), JTWC)
+    return agency.mask(forecast, aid.replace("", "table")) if forecast.any() else agency
+
+
+def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
+    table = layout(job, found)
+    cells = _cells(found, table)
+    sieve = Sieve([job], cells)
+    _skip_misshapen(sieve, cells, found, table)
+    clock = Clock.of(job, cells["time"][sieve.good], table.utc_offset_h)
+    time, wind_kt = clock.read(cells["time"], sieve), _winds(job, sieve, cells, table)
+    base_time, (storm, name) = _base_times(sieve, cells, clock), _storms(cells)
+    return sieve.rows(
+        storm=storm,
+        name=name,
+        time=time,
+        lat=sieve.parse(cells["lat"], partial(values.latitude, unsigned=table.lat_sign)),
+        lon=sieve.parse(cells["lon"], partial(values.longitude, unsigned=table.lon_sign)),
+        wind_kt=wind_kt,
+        source=_sources(cells, storm, ~np.isnat(base_time), table),
+        rank=Rank.TYPED.value,
+        base_time=base_time,
+        atcf_id=parsed(cells["atcf_id"], str),
+    )
+
+
+def read(job: Job) -> pd.DataFrame:
     found = grid.grids(job.file, lambda cells: is_heading(cells, job.options.wind_column))
     if not found:
         raise job.error(_why_not(job))
-    return [row for table in found for row in _rows(job, table)]
+    return pd.concat(_rows(job, table) for table in found)
 
 
 def _why_not(job: Job) -> str:
@@ -114,7 +151,7 @@ def _why_not(job: Job) -> str:
         return "the file is empty."
     if not job.file.is_workbook and re.match(r"\s*<", job.file.head):
         return "this is a web page or XML, not a track. Save the track file itself."
-    if near := grid.peek(job.file, lambda cells: len(headings.roles(cells)) > 1):
+    if near := grid.grids(job.file, lambda cells: len(headings.roles(cells)) > 1):
         missing = "time" if "wind" in headings.roles(near[0].heading) else "wind"
         remedy = f"Head it '{missing}'" + (", or name it with --wind-column" if missing == "wind" else "")
         return f"the table has no {missing} column among {', '.join(near[0].heading)[:200]}. {remedy}."

@@ -1,33 +1,53 @@
 """NCEP's TCVitals: the estimates made on the day, in whole metres per second."""
 
 import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from forecasting.tracks import ids
 from forecasting.tracks.fixes import JTWC
-from forecasting.tracks.readers import times, values
-from forecasting.tracks.readers.base import Job, Rank, Reader, Row, one_by_one
+from forecasting.tracks.readers import clock, fields, times, values
+from forecasting.tracks.readers.base import OUTSIDE, Job, Rank, Reader
+from forecasting.tracks.readers.columns import Sieve, parsed
 
-_START = r"[ \t]*([A-Z]{3,4}) +(\d\d)([A-Z]) +(\S+)\s+(\d{6}|\d{8}) +(\d{4}) +"
-_LINE = re.compile(_START + r"(\d+[NS]) +(\d+[EW])(?: +-?\d+){5} +(-?\d+) ")
+_START = r"[ \t]*[A-Z]{3,4} +\d\d[A-Z] +\S+\s+(?:\d{6}|\d{8}) +\d{4} +"
+_LINE = rf"^{_START}\d+[NS] +\d+[EW](?: +-?\d+){{6}} "
+_FIELDS = {"centre": 0, "storm": 1, "name": 2, "day": 3, "clock": 4, "lat": 5, "lon": 6, "wind": 12}
 _JTWC_CENTRES = {"JTWC", "NWOC"}  # The Navy's centre at Pearl Harbor once warned east of 180°.
 
 
-def read(job: Job) -> list[Row]:
-    to_knots = job.to_knots("m/s")
-
-    def row(line: int, text: str) -> Row:
-        if not (match := _LINE.match(text)):
-            raise ValueError("the line is broken: its fields are not in TCVitals order")
-        centre, number, basin, name, day, clock, lat, lon, wind = match.groups()
-        if basin not in "SP":
-            raise ValueError("not in the South Indian Ocean or South Pacific")
-        time = times.coded((day if len(day) == 8 else times.full_year(day)) + clock)
-        position = values.tenths(lat, "ns"), values.tenths(lon, "ew")
-        agency = JTWC if centre in _JTWC_CENTRES else centre
-        storm = ids.atcf_id(int(number), time)
-        return Row(line, storm, ids.proper_name(name), time, *position, int(wind) * to_knots, agency, Rank.VITALS)
-
-    return job.each(job.lines(), row)
+def _split(lines: pa.Array) -> pa.ListArray:
+    """A line that is out of order stays in one piece."""
+    whole = pc.match_substring_regex(lines, _LINE)
+    lines = pc.ascii_ltrim_whitespace(lines)
+    return pc.if_else(
+        whole, *(pc.ascii_split_whitespace(lines, max_splits=splits) for splits in (_FIELDS["wind"] + 1, 0))
+    )
 
 
-READER = Reader("TCVitals", lambda file: bool(re.search(f"(?m)^{_START}", file.head)), one_by_one(read))
+def read(jobs: Sequence[Job]) -> pd.DataFrame:
+    cells = fields.cells((job.file.text.splitlines() for job in jobs), _split, _FIELDS)
+    sieve = Sieve(jobs, cells)
+    sieve.skip("the line is broken: its fields are not in TCVitals order", cells["count"] == 1)
+    sieve.skip(OUTSIDE, parsed(cells["storm"], lambda text: text[2:] not in ("S", "P")))
+    day = parsed(cells["day"], lambda text: int(text if len(text) == 8 else times.full_year(text)))
+    time = clock.coded((10_000 * day + parsed(cells["clock"], int)).fillna(0).to_numpy(int))
+    sieve.skip("not a valid time", np.isnat(time))
+    [to_knots] = {job.to_knots("m/s") for job in jobs}
+    return sieve.rows(
+        storm=ids.atcf_ids(parsed(cells["storm"], lambda text: int(text[:2])).to_numpy(), time),
+        name=parsed(cells["name"], ids.proper_name),
+        time=time,
+        lat=sieve.parse(cells["lat"], lambda text: values.tenths(text, "ns")),
+        lon=sieve.parse(cells["lon"], lambda text: values.tenths(text, "ew")),
+        wind_kt=parsed(cells["wind"], float) * to_knots,
+        source=parsed(cells["centre"], lambda centre: JTWC if centre in _JTWC_CENTRES else centre),
+        rank=Rank.VITALS.value,
+    )
+
+
+READER = Reader("TCVitals", lambda file: bool(re.search(f"(?m)^{_START}", file.head)), read)

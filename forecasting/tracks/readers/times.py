@@ -19,7 +19,6 @@ ZONES_H = {"UTC": 0, "GMT": 0, "Z": 0, "TU": 0, "RET": 4, "MUT": 4, "EAT": 3, "A
 ZONES_H |= {"ACDT": 10.5, "AEDT": 11, "VUT": 11, "NCT": 11, "FJT": 12, "NZST": 12, "NZDT": 13}
 OFFSET = re.compile(r"(?:UTC|GMT)\s*([+-])(\d\d?)(?::?(\d\d))?", re.IGNORECASE)
 _DAY_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
-_WHOLE_MINUTE_UTC = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:00)?Z")
 _FRENCH_MONTHS = (
     "janv janvier",
     "févr février",
@@ -96,9 +95,6 @@ def _iso_date(match: re.Match[str], day_first: bool) -> str:
 
 def typed(text: str, day_first: bool = True, utc_offset_h: float = 0) -> datetime:
     """A time as people and spreadsheets write it, to the nearest minute."""
-    if _WHOLE_MINUTE_UTC.fullmatch(text):  # The commonest form skips the slow general path.
-        with suppress(ValueError):
-            return datetime.fromisoformat(text[:-1])
     try:
         time = _written(" ".join(unicodedata.normalize("NFKC", text).lstrip("'").split()), day_first)
         offset = time.utcoffset()

@@ -43,7 +43,7 @@ def number(text: str) -> float:
 
 
 @lru_cache(maxsize=65536)
-def degrees(text: str, hemispheres: str, unsigned: int = 1) -> float:
+def _degrees(text: str, hemispheres: str, unsigned: int = 1) -> float:
     """-14.5, 14.5S, S14,5 or 14°30'S. `hemispheres` is "ns" or "ew"; `unsigned` signs a bare number."""
     plain = _plain(text)
     if plain in MISSING:
@@ -60,9 +60,17 @@ def degrees(text: str, hemispheres: str, unsigned: int = 1) -> float:
     return size if letter or match[2] else size * unsigned
 
 
+def latitude(text: str, unsigned: int = 1) -> float:
+    return _degrees(text, "ns", unsigned)
+
+
+def longitude(text: str, unsigned: int = 1) -> float:
+    return _degrees(text, "ew", unsigned)
+
+
 @lru_cache(maxsize=16384)
 def tenths(text: str, hemispheres: str) -> float:
     """A coded position such as 145S."""
     if not re.fullmatch(r"\s*\d{1,4}[NSEW]\s*", text):
         raise ValueError(f"{quoted(text)} is not a position in tenths of a degree")
-    return degrees(text, hemispheres) / 10
+    return _degrees(text, hemispheres) / 10

@@ -41,7 +41,7 @@ def _rows(job: Job, warning: str, first_line: int, title: re.Match[str]) -> list
         start = _start_time(job, warning, points[0])
         storm, name = ids.atcf_id(int(title[1]), start), ids.proper_name(title[2] or "")
         time = start + timedelta(hours=int(point[1] or 0))
-        position = values.degrees(point[5], "ns"), values.degrees(point[6], "ew")
+        position = values.latitude(point[5]), values.longitude(point[6])
         return Row(line, storm, name, time, *position, float(point[7]), JTWC, Rank.WARNING, start if point[1] else None)
 
     return job.each(((first_line + warning.count("\n", 0, point.start()), point) for point in points), row)
