@@ -115,7 +115,7 @@ class Desk:
             ) from None
 
 
-def _column(name: str, values: tuple[object, ...]) -> object:
+def _column(name: str, values: list) -> object:
     if name in _TIMES:
         return pd.DatetimeIndex((np.array(values, float) * 1e6).astype("datetime64[us]"), tz="UTC")
     return pd.array(values, dtype="str") if _TYPES.get(name) == "str" else np.array(values, _TYPES.get(name))
@@ -124,7 +124,11 @@ def _column(name: str, values: tuple[object, ...]) -> object:
 def query(db: sqlite3.Connection, sql: str, *parameters: object) -> pd.DataFrame:
     cursor = db.execute(sql, parameters)
     names = [description[0] for description in cursor.description]
-    columns = list(zip(*cursor.fetchall(), strict=True)) or [()] * len(names)
+    columns: list[list] = [[] for _ in names]
+    # A few rows at a time: the garbage collector would go over a long list of tuples again and again.
+    while rows := cursor.fetchmany(256):
+        for column, values in zip(columns, zip(*rows, strict=True), strict=True):
+            column += values
     return pd.DataFrame({name: _column(name, values) for name, values in zip(names, columns, strict=True)})
 
 

@@ -15,16 +15,19 @@ from forecasting.tracks.cleaning import check_fix
 from forecasting.tracks.readers.times import utc
 
 
+def _not_on_desk(storm: str) -> InputError:
+    return InputError(f"There is no storm {storm!r} on the desk. Bundled storms cannot be changed.")
+
+
 def _agency(db: sqlite3.Connection, storm: str) -> str:
     found = db.execute("SELECT agency FROM storms WHERE storm = ? AND NOT removed", (storm,)).fetchone()
     if found is None:
-        raise InputError(f"There is no storm {storm!r} on the desk. Bundled storms cannot be changed.")
+        raise _not_on_desk(storm)
     return found[0] or ""
 
 
-def _revisions_of(db: sqlite3.Connection, storm: str, time: pd.Timestamp, agency: str) -> pd.DataFrame:
-    history = revisions.history(db, [storm])
-    return history[history["base_time"].isna() & (history["time"] == time) & (history["source"] == agency)]
+def _revisions_of(earlier: pd.DataFrame, time: pd.Timestamp, agency: str) -> pd.DataFrame:
+    return earlier[earlier["base_time"].isna() & (earlier["time"] == time) & (earlier["source"] == agency)]
 
 
 def set_fix(
@@ -42,11 +45,11 @@ def set_fix(
     fix = pd.DataFrame({"storm": [storm], "time": [utc(time)], "wind_kt": wind_kt, "lat": lat, "lon": lon})
     fix = check_fix(tracks.table(fix))
     with desk.writing() as db:
-        shown = _agency(db, storm)
+        shown, earlier = _agency(db, storm), revisions.history(db, [storm])
         agency = shown if agency is None else agency
         # A correction to a reanalysed fix is still reanalysis; a new fix never is.
-        final = _revisions_of(db, storm, utc(time), agency)["final"].any()
-        revisions.append(db, fix.assign(source=agency, final=final), author)
+        final = _revisions_of(earlier, utc(time), agency)["final"].any()
+        revisions.append(db, fix.assign(source=agency, final=final), earlier, author)
 
 
 def set_fix_removed(
@@ -54,11 +57,11 @@ def set_fix_removed(
 ) -> None:
     """Remove a fix, or bring a removed one back."""
     with desk.writing() as db:
-        shown = _agency(db, storm)
-        last = _revisions_of(db, storm, utc(time), shown if agency is None else agency).tail(1)
+        shown, earlier = _agency(db, storm), revisions.history(db, [storm])
+        last = _revisions_of(earlier, utc(time), shown if agency is None else agency).tail(1)
         if last.empty:
             raise InputError(f"{storm} has no fix at {iso(utc(time))}.")
-        revisions.append(db, last[last["removed"] != removed], author, removed)
+        revisions.append(db, last[last["removed"] != removed], earlier, author, removed)
         if db.execute("SELECT start IS NULL FROM storms WHERE storm = ?", (storm,)).fetchone()[0]:
             raise InputError(f"That is the only fix of {storm}. Remove the storm instead.")
 
@@ -67,7 +70,7 @@ def set_storm_removed(desk: Desk, storm: str, removed: bool) -> None:
     """Take a storm off the desk, or bring it back with all its revisions and issued forecasts."""
     with desk.writing() as db:
         if not db.execute("UPDATE storms SET removed = ? WHERE storm = ?", (removed, storm)).rowcount:
-            raise InputError(f"There is no storm {storm!r} on the desk. Bundled storms cannot be changed.")
+            raise _not_on_desk(storm)
 
 
 def history(desk: Desk, storm: str) -> pd.DataFrame:

@@ -17,6 +17,7 @@ _AMONG = "storm IN (SELECT value FROM json_each(?))"
 
 
 def history(db: sqlite3.Connection, storms: Iterable[str]) -> pd.DataFrame:
+    """Every revision of these storms, the oldest first."""
     sql = f"SELECT revisions.*, name, atcf_id FROM revisions JOIN storms USING (storm) WHERE {_AMONG} ORDER BY revision"
     return query(db, sql, json.dumps(list(storms)))
 
@@ -29,12 +30,15 @@ def current(db: sqlite3.Connection, storms: Iterable[str]) -> pd.DataFrame:
     return tracks.from_sources(standing(history(db, storms)))
 
 
-def append(db: sqlite3.Connection, rows: pd.DataFrame, author: str, removed: bool = False) -> None:
-    """Add revisions, and bring their storms' summaries up to date."""
+def append(
+    db: sqlite3.Connection, rows: pd.DataFrame, earlier: pd.DataFrame, author: str, removed: bool = False
+) -> None:
+    """Add revisions, and bring their storms' summaries up to date. `earlier` holds those storms' history."""
     if rows.empty:
         return
     now = time.time()
-    insert(db, "revisions", rows[POINT + VALUES].assign(removed=removed, author=author, saved_at=now))
+    rows = rows[POINT + VALUES].assign(removed=removed)
+    insert(db, "revisions", rows.assign(author=author, saved_at=now))
     changed = list(rows["storm"].unique())
     db.execute(
         f"""UPDATE storms SET saved_at = ?, season = NULL, start = NULL, "end" = NULL, (first_time, last_time) = (
@@ -43,7 +47,8 @@ def append(db: sqlite3.Connection, rows: pd.DataFrame, author: str, removed: boo
         ) WHERE {_AMONG}""",
         (now, json.dumps(changed)),
     )
-    summary = tracks.summarise(one_track(current(db, changed)).fixes)
+    every = pd.concat([earlier.loc[earlier["storm"].isin(changed), rows.columns], rows])
+    summary = tracks.summarise(one_track(tracks.from_sources(standing(every))).fixes)
     summary = summary.assign(start=seconds(summary["start"]), end=seconds(summary["end"]))
     db.executemany(
         """UPDATE storms SET season = :season, basin = :basin, start = :start, "end" = :end,

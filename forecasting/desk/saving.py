@@ -9,7 +9,7 @@ import pandas as pd
 from forecasting.desk import revisions
 from forecasting.desk.database import Desk, insert, query, seconds
 from forecasting.desk.revisions import POINT, VALUES
-from forecasting.tracks import archive, ids, matching
+from forecasting.tracks import archive, ids, matching, proximity
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks.reading import Reading
 from forecasting.tracks.report import count
@@ -40,8 +40,8 @@ def _archive_ids(fixes: pd.DataFrame) -> pd.Series:
     """The archive storm that each storm is, where there is one."""
     bundled = archive.southern()
     near = bundled[bundled["time"].between(fixes["time"].min(), fixes["time"].max())]
-    apart_km = matching.separations(matching.anchors(fixes), near, "storm")
-    pairs = apart_km[apart_km <= matching.SAME_PLACE_KM].index.to_frame(index=False, name=["storm", "archive_id"])
+    apart_km = proximity.separations(proximity.anchors(fixes), near, "storm")
+    pairs = apart_km[apart_km <= proximity.SAME_PLACE_KM].index.to_frame(index=False, name=["storm", "archive_id"])
     return pairs.drop_duplicates("storm").set_index("storm")["archive_id"].astype("str")
 
 
@@ -58,9 +58,9 @@ def _superseded(fixes: pd.DataFrame, archive_id: pd.Series) -> pd.Series:
     return (jtwc & (fixes["final"] | known)).groupby(fixes["storm"]).transform("all")
 
 
-def _under_desk_ids(db: sqlite3.Connection, rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows, going by the ids of the desk storms that they continue, or else by ids that are free."""
-    margin_s = matching.OWN_ID_GAP / np.timedelta64(1, "s")
+def _nearby(db: sqlite3.Connection, rows: pd.DataFrame) -> pd.DataFrame:
+    """The history of every desk storm that the rows could continue."""
+    margin_s = matching.OWN_ID_GAP.total_seconds()
     times = seconds(rows["time"])
     stored = query(
         db,
@@ -68,9 +68,14 @@ def _under_desk_ids(db: sqlite3.Connection, rows: pd.DataFrame) -> pd.DataFrame:
         times.min() - margin_s,
         times.max() + margin_s,
     )
-    nearby = revisions.history(db, stored["storm"]).merge(stored).assign(origin=-1, stored=True)
+    return revisions.history(db, stored["storm"]).merge(stored)
+
+
+def _under_desk_ids(db: sqlite3.Connection, rows: pd.DataFrame, nearby: pd.DataFrame) -> pd.DataFrame:
+    """The rows, going by the ids of the desk storms that they continue, or else by ids that are free."""
     taken = {storm for [storm] in db.execute("SELECT storm FROM storms")}
-    matched = matching.identify(pd.concat([nearby, rows.assign(origin=0, stored=False)]), taken)
+    both = pd.concat([nearby.assign(origin=-1, stored=True), rows.assign(origin=0, stored=False)])
+    matched = matching.identify(both[[*rows.columns, "origin", "stored"]], taken)
     return matched[~matched["stored"]].astype({"final": bool, "unnamed": bool}).drop_duplicates(POINT, keep="last")
 
 
@@ -78,7 +83,7 @@ def _among(rows: pd.DataFrame, others: pd.DataFrame, columns: list[str]) -> np.n
     return pd.concat([others[columns].drop_duplicates(), rows[columns]]).duplicated().to_numpy()[-len(rows) :]
 
 
-def _store(db: sqlite3.Connection, rows: pd.DataFrame, author: str) -> tuple[int, int]:
+def _store(db: sqlite3.Connection, rows: pd.DataFrame, earlier: pd.DataFrame, author: str) -> tuple[int, int]:
     """Append what is new, and count the points added and revised."""
     storms = rows.groupby("storm", as_index=False)[["name", "atcf_id", "archive_id", "unnamed"]].max()
     insert(
@@ -87,10 +92,9 @@ def _store(db: sqlite3.Connection, rows: pd.DataFrame, author: str) -> tuple[int
         storms.assign(removed=False, saved_at=0.0, first_time=0, last_time=0),
         _FILL_BLANKS + ", removed = 0",
     )
-    earlier = revisions.history(db, storms["storm"])
     # Matching any earlier revision, not just the last, lets an old file come in again without undoing a correction.
     stale = _among(rows, earlier, POINT + VALUES) | (_among(rows, earlier[earlier["final"]], POINT) & ~rows["final"])
-    revisions.append(db, rows[~stale], author)
+    revisions.append(db, rows[~stale], earlier, author)
     revised = _among(rows, earlier, POINT) & ~stale
     return int((~stale).sum() - revised.sum()), int(revised.sum())
 
@@ -109,8 +113,9 @@ def save(desk: Desk, reading: Reading, author: str = "") -> Saved:
     with desk.writing() as db:
         insert(db, "labels", labels, _FILL_BLANKS)
         if len(rows):
-            rows = _under_desk_ids(db, rows)
-            added, revised = _store(db, rows, author)
+            nearby = _nearby(db, rows)
+            rows = _under_desk_ids(db, rows, nearby)
+            added, revised = _store(db, rows, nearby, author)
     seen = pd.concat([rows[["storm", "time"]], fixes[["time"]].assign(storm=archive_id)[superseded]])
     storms = seen.groupby("storm")["time"].max().sort_values(ascending=False).index
     return Saved(tuple(storms), added, revised, len(fixes) - added - revised, archive_id[superseded].nunique())

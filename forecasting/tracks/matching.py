@@ -7,22 +7,19 @@ in the same place at the same time; but two ids from one numbering are never one
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from datetime import datetime, timedelta
+from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 import pandas as pd
 
 from forecasting.tracks import fixes, ids
+from forecasting.tracks.proximity import SAME_PLACE_KM, anchors, separations
 
-SAME_PLACE_KM = 200
-TOP_SPEED_KM_H = 35
-MAX_GAP = np.timedelta64(12, "h")
-"""Pieces that do not overlap in time can still join across this gap."""
-NEW_SYSTEM_GAP, NEW_SYSTEM_JUMP_KM = np.timedelta64(48, "h"), 1000
-OWN_ID_GAP = np.timedelta64(30, "D")
+NEW_SYSTEM_GAP, NEW_SYSTEM_JUMP_KM = timedelta(hours=48), 1000
+OWN_ID_GAP = timedelta(days=30)
 STORED = "stored"
 _PREFERRED = (STORED, ids.OWN, ids.SID, ids.ATCF, "bom", "fms", "mfr", ids.INVEST)
-_HOUR = np.timedelta64(1, "h")
 
 
 @dataclass
@@ -30,42 +27,13 @@ class _Storm:
     labels: dict[str, str]
     """Its id in each numbering."""
     fallback: str
-    start: np.datetime64
-    end: np.datetime64
+    start: datetime
+    end: datetime
     origin: int
 
     def could_be(self, other: "_Storm") -> bool:
         """One origin's two ids are two storms, unless one is the invest that the other grew from."""
         return self.origin != other.origin or ids.INVEST in self.labels | other.labels
-
-
-def anchors(rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows that say where a storm was: observations, and the first hours of forecasts."""
-    return rows[rows["lat"].notna() & ~(rows["time"] - rows["base_time"] > MAX_GAP)]
-
-
-def separations(left: pd.DataFrame, right: pd.DataFrame, key: str) -> pd.Series:
-    """How far apart, in km, each pair of tracks is that were about at once, allowing for their motion."""
-
-    def slots(rows: pd.DataFrame) -> pd.DataFrame:
-        time = fixes.instants(rows["time"])
-        slot = (time - np.datetime64(0, "us")) // MAX_GAP
-        return pd.DataFrame(
-            {"key": rows[key], "slot": slot, "time": time, "lat": rows["lat"], "lon": rows["lon"]}
-        ).drop_duplicates(["key", "time"])
-
-    ours, theirs = slots(left), slots(right)
-    pairs = pd.concat(
-        [ours.assign(slot=ours["slot"] + step).merge(theirs, on="slot") for step in (-1, 0, 1)], ignore_index=True
-    )
-    gap_h = (pairs["time_x"] - pairs["time_y"]).abs() / _HOUR
-    apart_km = (
-        fixes.distance_km(*(pairs[name].to_numpy() for name in ("lat_x", "lon_x", "lat_y", "lon_y")))
-        - TOP_SPEED_KM_H * gap_h
-    )
-    tracks = [pairs["key_x"], pairs["key_y"]]
-    closest = (gap_h == gap_h.groupby(tracks).transform("min")) & (gap_h <= MAX_GAP / _HOUR)
-    return apart_km[closest].clip(lower=0).groupby(tracks).median().sort_values(kind="stable")
 
 
 def _pieces(rows: pd.DataFrame, reusable: np.ndarray) -> np.ndarray:
@@ -88,10 +56,10 @@ def _storms(rows: pd.DataFrame) -> list[_Storm]:
     """Each piece as a storm of its own."""
     pieces = rows.assign(issued=rows["base_time"].fillna(rows["time"])).groupby("piece")
     facts = pieces[["storm", "atcf_id", "unnamed", "stored", "origin"]].last()
-    spans = (fixes.instants(pieces["issued"].agg(end)) for end in ("min", "max"))
+    spans = (fixes.instants(pieces["issued"].agg(end)).tolist() for end in ("min", "max"))
     storms = []
-    for (storm, atcf_id, unnamed, stored, origin), start, end in zip(
-        facts.itertuples(index=False), *spans, strict=True
+    for storm, atcf_id, unnamed, stored, origin, start, end in zip(
+        *(facts[name].tolist() for name in facts), *spans, strict=True
     ):
         labels = {
             ids.family(each): each for each in (atcf_id, "" if unnamed else storm) if isinstance(each, str) and each
@@ -102,16 +70,44 @@ def _storms(rows: pd.DataFrame) -> list[_Storm]:
     return storms
 
 
+def _apart_km(rows: pd.DataFrame, storms: list[_Storm]) -> dict[tuple[int, int], float]:
+    """The separation of each two pieces whose ids let them be one storm, the nearest first.
+
+    Comparing every piece with every other would take the square of the number of storms about at once.
+    """
+    by_numberings = defaultdict(list)
+    for piece, storm in enumerate(storms):
+        by_numberings[frozenset(storm.labels)].append(piece)
+    placed, found = anchors(rows)[["piece", "time", "lat", "lon"]], []
+    for ours, theirs in combinations_with_replacement(by_numberings, 2):
+        shared_ids: dict[tuple, int] = {}
+        sides = [
+            {
+                piece: shared_ids.setdefault(
+                    tuple(map(storms[piece].labels.get, sorted(ours & theirs))), len(shared_ids)
+                )
+                for piece in by_numberings[numberings]
+            }
+            for numberings in (ours, theirs)
+        ]
+        if ours != theirs or len(shared_ids) < len(sides[0]):
+            left, right = (placed.assign(group=placed["piece"].map(side)).dropna(subset="group") for side in sides)
+            found += separations(left, right, "piece").items()
+    return {(min(pair), max(pair)): km for pair, km in sorted(found, key=lambda item: item[1])}
+
+
 def _same_id(storms: list[_Storm], apart_km: dict[tuple[int, int], float]) -> Iterator[tuple[int, int]]:
     sharing = defaultdict(list)
     for piece, storm in enumerate(storms):
         for label in {*storm.labels.values(), storm.fallback}:
             sharing[label].append(piece)
     for label, pieces in sharing.items():
-        family = ids.family(label) if len(pieces) > 1 else ""
+        if len(pieces) == 1:
+            continue
+        family = ids.family(label)
         for first, second in pairwise(sorted(pieces, key=lambda piece: storms[piece].start)):
             gap = storms[second].start - storms[first].end
-            near = apart_km.get((first, second), 0) <= NEW_SYSTEM_JUMP_KM
+            near = apart_km.get((min(first, second), max(first, second)), 0) <= NEW_SYSTEM_JUMP_KM
             chosen = family == ids.OWN and all(ids.OWN in storms[piece].labels for piece in (first, second))
             if family not in (ids.OWN, ids.INVEST) or (near and gap <= (OWN_ID_GAP if chosen else NEW_SYSTEM_GAP)):
                 yield first, second
@@ -142,7 +138,7 @@ def _unique_ids(storms: list[_Storm], heads: list[int], taken: set[str]) -> dict
         labels = storms[head].labels
         storm = next((labels[family] for family in _PREFERRED if family in labels), storms[head].fallback)
         while storm in taken and STORED not in labels:
-            storm += "-" + str(storms[head].start.astype("datetime64[D]")).replace("-", "")
+            storm += f"-{storms[head].start:%Y%m%d}"
         taken.add(storm)
         chosen[head] = storm
     return chosen
@@ -162,7 +158,7 @@ def identify(rows: pd.DataFrame, taken: Iterable[str] = ()) -> pd.DataFrame:
     apart_km = {}
     # Storms that all have ATCF numbers, or one origin, can only join by id, which spares comparing their places.
     if reusable.any() or (rows["origin"].nunique() > 1 and not all(ids.ATCF in storm.labels for storm in storms)):
-        apart_km = separations(anchors(rows), anchors(rows), "piece").to_dict()
+        apart_km = _apart_km(rows, storms)
     together = [(a, b) for (a, b), km in apart_km.items() if km <= SAME_PLACE_KM and storms[a].could_be(storms[b])]
     heads = _join(storms, [*_same_id(storms, apart_km), *together])
     chosen = _unique_ids(storms, heads, set(taken))

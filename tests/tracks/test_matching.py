@@ -1,6 +1,7 @@
 import pandas as pd
 
 import forecasting
+from forecasting.tracks import matching
 from forecasting.tracks.fixes import observed
 from tests.samples import adeck, bdeck, csv, fiji, fixes, text, track
 
@@ -40,3 +41,18 @@ def test_lead_zero_stands_in_only_without_observations():
     assert list(observed(forecasting.read_tracks(run))["wind_kt"]) == [60]
     both = observed(forecasting.read_tracks([text(bdeck(track())), run]))
     pd.testing.assert_series_equal(both["wind_kt"], track()["wind_kt"])
+
+
+def test_storms_that_cannot_join_are_not_compared(monkeypatch):
+    """An ensemble's members are all about at once, and comparing each with each would take their number squared."""
+    members = pd.concat([track(storm=f"member {number}") for number in range(30)])
+    compared, measure = [], matching.separations
+
+    def recorded(*arguments):
+        compared.append(len(found := measure(*arguments)))
+        return found
+
+    monkeypatch.setattr(matching, "separations", recorded)
+    forecasting.import_files(members)
+    assert forecasting.import_files(members).unchanged == len(members)
+    assert sum(compared) == 30
