@@ -13,8 +13,7 @@ from forecasting.models.spread import RAPID
 from forecasting.prediction import reasons
 from forecasting.prediction.drivers import drivers_kt
 from forecasting.prediction.similar import SHOWN_LEADS_H, similar_storms
-from forecasting.predictors.inputs import LEADS_H
-from forecasting.verification.scores import USUAL_LEADS_H
+from forecasting.predictors.inputs import LEADS_H, USUAL_LEADS_H, lead_index
 
 from .case import Case
 from .colours import SUBTASK_COLOURS, faded
@@ -22,7 +21,7 @@ from .display import METHOD_NAMES, Display, age, moment, percent, position
 
 STYLE = Path(__file__).with_suffix(".css").read_text()
 DISCLAIMER = "Statistical guidance, not an official warning. It cannot see today's shear or humidity."
-_LEADS = np.searchsorted(LEADS_H, USUAL_LEADS_H)
+_LEADS = lead_index(USUAL_LEADS_H)
 _DRIVER_NAMES = ("Usual at this strength", "Recent trend", "Ocean", "Land", "Position and motion", "Season")
 _DRIVER_LEADS_H = (12, 24, 48, 72, 120)
 _NEUTRAL = "#8888"
@@ -63,7 +62,7 @@ def _peak_tile(case: Case, display: Display) -> str:
     median_kt = case.forecast.outlook.median_kt[0]
     lead = int(median_kt.argmax())
     if median_kt[lead] < case.wind_kt + 0.5:
-        day = int(np.searchsorted(LEADS_H, 24))
+        day = lead_index(24)
         return _wind_tile("Forecast peak: now", case.wind_kt, f"{display.text(median_kt[day])} in 24 h", display)
     when = f"{moment(case.time + pd.Timedelta(hours=LEADS_H[lead]))} (+{LEADS_H[lead]} h)"
     band = f"80% band {display.text(quantiles_kt[lead, 1])}–{display.text(quantiles_kt[lead, -2])}"
@@ -157,7 +156,7 @@ def by_lead(case: Case, display: Display) -> str:
 
 def drivers(case: Case, display: Display) -> str:
     method = case.method if case.method in methods.NETWORKS else methods.DEFAULT
-    parts = display.per_knot * drivers_kt(case.start, shipped(method))[0][:, np.searchsorted(LEADS_H, _DRIVER_LEADS_H)]
+    parts = display.per_knot * drivers_kt(case.start, shipped(method))[0][:, lead_index(_DRIVER_LEADS_H)]
 
     def cells(changes: np.ndarray) -> list[Cell]:
         shades = np.minimum(np.abs(changes) / display.per_knot / 50, 0.5)

@@ -17,14 +17,14 @@ from forecasting.methods.cmtl.evolve import evolve
 from forecasting.methods.cmtl.polish import polish
 from forecasting.methods.learner import Samples, Weights
 from forecasting.prediction.starts import starts
-from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs
+from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs, lead_index
 from forecasting.tracks import archive
 from forecasting.tracks import fixes as tracks
 from forecasting.training import cases
 from forecasting.training.train import training_fixes
 from forecasting.verification.cases import outcomes
 
-SHOWN = np.searchsorted(LEADS_H, (6, 24, 48, 120))
+SHOWN = lead_index((6, 24, 48, 120))
 PHASES, STEPS = 8, 6000
 """A third of the shipped effort."""
 Predict = Callable[[Inputs], np.ndarray]

@@ -11,12 +11,12 @@ import forecasting
 from forecasting.prediction.consensus import Blend, blended
 from forecasting.prediction.predict import predict
 from forecasting.prediction.starts import starts
-from forecasting.predictors.inputs import LEADS_H
+from forecasting.predictors.inputs import LEADS_H, lead_index
 from forecasting.tracks import fixes as tracks
 from forecasting.verification.cases import outcomes
 
 CANDIDATES = [Blend(*pair) for pair in product((6, 12, 24, 48, 96), (3, 6, 9, 12, 18, 24, 36))]
-SHOWN = np.searchsorted(LEADS_H, (6, 12, 24, 36, 48, 72, 96, 120))
+SHOWN = lead_index((6, 12, 24, 36, 48, 72, 96, 120))
 
 
 def late(fixes: pd.DataFrame) -> list[pd.DataFrame]:

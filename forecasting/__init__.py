@@ -10,19 +10,20 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from forecasting.api.forecasts import explain as explain
     from forecasting.api.forecasts import forecast as forecast
-    from forecasting.api.skill import train as train
     from forecasting.api.skill import verify as verify
     from forecasting.api.skill import verify_issued as verify_issued
     from forecasting.api.stores import import_files as import_files
     from forecasting.api.stores import read_tracks as read_tracks
     from forecasting.api.stores import storms as storms
+    from forecasting.api.training import train as train
     from forecasting.errors import InputError as InputError
     from forecasting.models.model import load_model as load_model
     from forecasting.tracks.readers.base import ReadOptions as ReadOptions
 
 _HOMES = {
     **dict.fromkeys(("explain", "forecast"), "api.forecasts"),
-    **dict.fromkeys(("train", "verify", "verify_issued"), "api.skill"),
+    **dict.fromkeys(("verify", "verify_issued"), "api.skill"),
+    "train": "api.training",
     **dict.fromkeys(("import_files", "read_tracks", "storms"), "api.stores"),
     "InputError": "errors",
     "load_model": "models.model",

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from forecasting.tracks.report import count
+from forecasting.wording import count
 
 from ..colours import GUIDANCE_COLOURS, METHOD_COLOURS, METHOD_DASHES, OBSERVED, SUBTASK_COLOURS, faded
 from ..display import METHOD_NAMES, Display

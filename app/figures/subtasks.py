@@ -7,9 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forecasting.methods.cmtl.network import EVOLVED_UNITS, RAMP_UNITS
-from forecasting.predictors.inputs import LEADS_H, STEP_H, SUBTASKS
+from forecasting.predictors.inputs import STEP_H, SUBTASKS, lead_index
 from forecasting.tracks.fixes import CYCLE
-from forecasting.tracks.report import count
+from forecasting.wording import count
 
 from ..case import Case
 from ..colours import METHOD_COLOURS, METHOD_DASHES, OBSERVED, SUBTASK_COLOURS, faded
@@ -49,7 +49,7 @@ def overlay(case: Case, display: Display, others: Sequence[str], levels: dict[st
 
 def at_lead(case: Case, others: Sequence[str], lead_h: int) -> Iterator[tuple[int | str, np.ndarray]]:
     """Each subtask's and each other method's forecast from every start; NaN where a subtask is not supported."""
-    lead = int(np.searchsorted(LEADS_H, lead_h))
+    lead = lead_index(lead_h)
     for subtask in SUBTASKS:
         forecast = case.storm.forecasts(case.method, subtask)
         yield subtask, np.where(forecast.subtask == subtask, forecast.outlook.median_kt[:, lead], np.nan)

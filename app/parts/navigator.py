@@ -7,8 +7,8 @@ import streamlit as st
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.errors import InputError
-from forecasting.exports import iso
 from forecasting.tracks import archive
+from forecasting.wording import iso
 
 from .. import state
 from ..case import Storm

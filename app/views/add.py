@@ -7,13 +7,12 @@ import streamlit as st
 from forecasting.desk import saving
 from forecasting.desk.database import Desk
 from forecasting.errors import AmbiguousError
-from forecasting.exports import iso
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks.files import File
 from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.reading import Reading, read
-from forecasting.tracks.report import count
 from forecasting.tracks.selection import one_track
+from forecasting.wording import count, iso
 
 from .. import state
 from ..case import Case, Storm

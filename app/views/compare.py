@@ -6,9 +6,8 @@ import streamlit as st
 from forecasting import methods
 from forecasting.models.model import shipped
 from forecasting.prediction import reasons
-from forecasting.predictors.inputs import LEADS_H
-from forecasting.tracks.report import count
-from forecasting.verification.scores import USUAL_LEADS_H
+from forecasting.predictors.inputs import USUAL_LEADS_H, lead_index
+from forecasting.wording import count
 
 from .. import markup, state
 from ..case import Case
@@ -37,7 +36,7 @@ def _hlnet_levels(case: Case) -> dict[str, np.ndarray]:
 
 
 def _errors(case: Case, display: Display, others: list[str], lead_h: int) -> str:
-    outcome_kt = case.storm.outcome_kt[:, np.searchsorted(LEADS_H, lead_h)]
+    outcome_kt = case.storm.outcome_kt[:, lead_index(lead_h)]
     errors = {
         key: wind_kt - outcome_kt
         for key, wind_kt in subtasks.at_lead(case, list(dict.fromkeys([*others, *methods.BASELINES])), lead_h)

@@ -8,8 +8,8 @@ import streamlit as st
 from forecasting.desk import catalogue, editing
 from forecasting.desk.database import Desk
 from forecasting.tracks import archive
-from forecasting.tracks.report import count
 from forecasting.tracks.selection import one_track
+from forecasting.wording import count
 
 from .. import state
 from ..display import Display, storm_label

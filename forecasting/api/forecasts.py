@@ -12,7 +12,6 @@ import pandas as pd
 from forecasting import methods
 from forecasting.api.stores import Sources, log, read_tracks, with_final
 from forecasting.errors import InputError
-from forecasting.exports import iso
 from forecasting.models.model import Model, load_model, shipped
 from forecasting.prediction import reasons
 from forecasting.prediction.drivers import DRIVERS, drivers_kt
@@ -23,6 +22,7 @@ from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.readers.times import utc
+from forecasting.wording import iso
 
 Subtask = int | Literal["all"] | None
 

@@ -1,4 +1,4 @@
-"""Training and verification."""
+"""Verification of files, of the archive and of the desk."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,32 +12,17 @@ from forecasting.desk import catalogue, issued
 from forecasting.desk.database import Desk
 from forecasting.errors import InputError
 from forecasting.models.model import Model
+from forecasting.prediction.predict import default_method
 from forecasting.prediction.starts import starts
-from forecasting.progress import Progress, silent
+from forecasting.predictors.inputs import USUAL_LEADS_H
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.selection import one_track
 from forecasting.verification import cases, scores
-from forecasting.verification.scores import USUAL_LEADS_H, Verification
+from forecasting.verification.scores import Verification
 
 FIRST_REPORTING_SEASON = 2016
 """Every setting was chosen on the seasons before this."""
-
-
-def train(
-    method: str = methods.DEFAULT,
-    *,
-    basin: str = "both",
-    last_season: int | None = None,
-    seed: int = 0,
-    effort: float = 1.0,
-    progress: Progress = silent,
-) -> Model:
-    """Train on the archive and the desk's final tracks. `Model.save` writes the result."""
-    from forecasting.training.train import train_on
-
-    fixes = catalogue.final_tracks(Desk(), worldwide=True)
-    return train_on(fixes, method, basin=basin, last_season=last_season, seed=seed, effort=effort, progress=progress)
 
 
 def _in_seasons(fixes: pd.DataFrame, seasons: tuple[int, int]) -> pd.DataFrame:
@@ -78,9 +63,7 @@ def verify(
     actual = (
         fixes if truth is None else cases.under_same_ids(read_tracks(truth, options=with_final(options, True)), fixes)
     )
-    names = (
-        [method] if isinstance(method, str) else list(method or [model.metadata.method if model else methods.DEFAULT])
-    )
+    names = [method] if isinstance(method, str) else list(method or [default_method(model)])
     return scores.summarise(cases.make(found, actual, names, model), leads_h)
 
 
@@ -104,4 +87,4 @@ def verify_issued(leads_h: Sequence[int] = USUAL_LEADS_H) -> Verification:
     observed_kt, ended = cases.outcomes(table, truth)
     forecasts = {name: outlook.take(table.index.to_numpy()) for name, outlook in outlooks.items()}
     groups = cases.grouped(table, table["subtask"].to_numpy()).reset_index(drop=True)
-    return scores.summarise(cases.Cases(groups, observed_kt, ended, forecasts, {}), leads_h)
+    return scores.summarise(cases.Cases(groups, observed_kt, ended, forecasts), leads_h)

@@ -18,8 +18,8 @@ COMMANDS = {
     "remove": "stores.remove",
     "restore": "stores.restore",
     "history": "stores.history",
-    "train": "skill.train",
-    "verify": "skill.verify",
+    "train": "train.train",
+    "verify": "verify.verify",
     "experiment": "experiment.app",
 }
 

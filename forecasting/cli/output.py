@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NOTES_SHOWN = 40
-_CSV_ROWS = 100_000
-"""Written at once, so that a long table's text is never all in memory."""
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 """Characters with which a file's text could steer the terminal."""
 
@@ -36,12 +34,9 @@ def print_table(table: "pd.DataFrame", form: str) -> None:
     from forecasting import exports  # Only here, so that `serve` starts without waiting for pandas.
 
     if form == Format.table:
-        sys.stdout.write(_CONTROL.sub(" ", exports.to_text(table)))
-    elif form == Format.json:
-        sys.stdout.write(exports.to_json(table))
+        sys.stdout.writelines(_CONTROL.sub(" ", part) for part in exports.text_parts(table))
     else:
-        for first in range(0, max(len(table), 1), _CSV_ROWS):
-            sys.stdout.write(exports.to_csv(table[first : first + _CSV_ROWS], heading=not first))
+        sys.stdout.writelines(exports.json_parts(table) if form == Format.json else exports.csv_parts(table))
 
 
 def print_tables(tables: dict[str, "pd.DataFrame"], chosen: str | None, form: str) -> None:

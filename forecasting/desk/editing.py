@@ -9,10 +9,10 @@ import pandas as pd
 from forecasting.desk import revisions
 from forecasting.desk.database import Desk
 from forecasting.errors import InputError
-from forecasting.exports import iso
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks.cleaning import check_fix
 from forecasting.tracks.readers.times import utc
+from forecasting.wording import iso
 
 
 def _not_on_desk(storm: str) -> InputError:

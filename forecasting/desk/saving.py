@@ -12,7 +12,7 @@ from forecasting.desk.revisions import POINT, VALUES
 from forecasting.tracks import archive, ids, matching, proximity
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks.reading import Reading
-from forecasting.tracks.report import count
+from forecasting.wording import count
 
 _FILL_BLANKS = "ON CONFLICT DO UPDATE SET " + ", ".join(
     f"{name} = coalesce(nullif(excluded.{name}, ''), {name})" for name in ("name", "atcf_id")

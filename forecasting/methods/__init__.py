@@ -9,6 +9,7 @@ DEFAULT = "cmtl"
 CONSENSUS = "consensus"
 NETWORKS = (DEFAULT, "hlnet", "evolearn", "enn")
 BASELINES = ("cliper", "persistence")
+TRAINABLE = (*NETWORKS, *BASELINES)
 ALL = (DEFAULT, CONSENSUS, *NETWORKS[1:], *BASELINES)
 
 

@@ -38,19 +38,18 @@ class Ensemble:
         return ~np.isin(season, self.seasons) | (left_out_by(season) == np.arange(len(self.members))[:, None])
 
     def mean(
-        self, season: np.ndarray, evaluate: Callable[[Member, np.ndarray], tuple[np.ndarray, ...]]
+        self, season: np.ndarray, evaluate: Callable[[Member, np.ndarray | slice], tuple[np.ndarray, ...]]
     ) -> list[np.ndarray]:
         """Average what `evaluate` gives for each member and the rows that it may forecast; cases come first."""
-        eligible = self.eligible(season)
-        shares = (eligible / eligible.sum(axis=0)).astype(np.float32)
-        totals: list[np.ndarray] = []
-        for member, share in zip(self.members, shares, strict=True):
-            if len(rows := np.flatnonzero(share)):
+        eligible, totals = self.eligible(season), list[np.ndarray]()
+        for member, allowed in zip(self.members, eligible, strict=True):
+            if allowed.any():
+                rows = slice(None) if allowed.all() else np.flatnonzero(allowed)  # A slice copies nothing.
                 results = evaluate(member, rows)
                 totals = totals or [np.zeros((len(season), *each.shape[1:]), np.float32) for each in results]
                 for total, result in zip(totals, results, strict=True):
-                    total[rows] += result * share[rows].reshape(-1, *[1] * (result.ndim - 1))
-        return totals
+                    total[rows] += result
+        return [(total.T / eligible.sum(axis=0, dtype=np.float32)).T for total in totals]
 
     def change_kt(self, inputs: Inputs, season: np.ndarray) -> np.ndarray:
         predict = methods.learner(self.method).predict
@@ -61,8 +60,8 @@ class Ensemble:
     def outlook(self, inputs: Inputs, season: np.ndarray) -> Outlook:
         change_kt = self.change_kt(inputs, season)
         features = spread.features(inputs, change_kt)
-        offsets, rapid, ending = self.mean(season, lambda member, rows: spread.outputs(member.spread, features[rows]))
-        offsets *= spread.widening(inputs)[..., None]
-        quantiles_kt = (inputs.history_kt[:, :1] + change_kt)[..., None] + SCALE_KT[:, None] * offsets
+        gaps, rapid, ending = self.mean(season, lambda member, rows: spread.outputs(member.spread, features[rows]))
+        offsets_kt = spread.offsets(gaps * (SCALE_KT * spread.widening(inputs))[:, None])
+        quantiles_kt = (inputs.history_kt[:, :1] + change_kt)[..., None] + offsets_kt
         p_ended = 1 - np.cumprod(spread.chance(-ending), axis=1)
         return Outlook(quantiles_kt.clip(0, MAX_WIND_KT), spread.chance(rapid), p_ended)

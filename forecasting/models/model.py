@@ -107,7 +107,7 @@ def load_model(path: str | Path) -> Model:
             )
         metadata = Metadata(**stored | {"seasons": tuple(stored["seasons"])})
         last = f"{metadata.method}/{variant(True)}/{MEMBERS - 1}/spread/bias"
-        if metadata.method not in (*methods.NETWORKS, *methods.BASELINES) or last not in arrays:
+        if metadata.method not in methods.TRAINABLE or last not in arrays:
             raise KeyError(last)
     return Model(metadata, arrays, file.name)
 

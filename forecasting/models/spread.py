@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from forecasting.methods.cmtl.network import SCALE_KT, ramp
-from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs
+from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs, lead_index
 
 LEVELS = np.array([0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95], np.float32)
 MEDIAN = 3
 RAPID = ((30, 24), (45, 36), (70, 48))
 """Rapid intensification: a rise of at least so many knots in so many hours."""
 RAPID_KT = np.array([rise_kt for rise_kt, _ in RAPID])
-RAPID_LEADS = np.searchsorted(LEADS_H, [lead_h for _, lead_h in RAPID])
+RAPID_LEADS = lead_index([lead_h for _, lead_h in RAPID])
 LEAST_WIND_KT = 10
 
 
@@ -32,7 +32,7 @@ _OUTWARD = (
 
 
 def features(inputs: Inputs, change_kt: np.ndarray) -> np.ndarray:
-    leads = np.searchsorted(LEADS_H, _KNOTS_H)
+    leads = lead_index(_KNOTS_H)
     wind_kt = np.maximum(inputs.history_kt[:, :1] + change_kt[:, leads], LEAST_WIND_KT)
     parts = [
         inputs.values,
@@ -44,11 +44,15 @@ def features(inputs: Inputs, change_kt: np.ndarray) -> np.ndarray:
 
 
 def outputs(weights: Mapping[str, Any], values: Any) -> tuple[Any, Any, Any]:
-    """Scaled (case, lead, level) offsets from the median, and logits of a rapid rise and of ending in each step."""
+    """Scaled (case, gap, lead) gaps between levels, and logits of a rapid rise and of ending in each step."""
     raw = ramp(values @ weights["hidden"]) @ weights["readout"] + weights["bias"]
     curves = (raw[:, len(RAPID) :].reshape(-1, len(_KNOTS_H)) @ _BETWEEN_KNOTS).reshape(-1, _CURVES, len(LEADS_H))
-    gaps = ramp(curves[:, 1:]) + 0.5
-    return gaps.swapaxes(1, 2) @ _OUTWARD, raw[:, : len(RAPID)] - 4, curves[:, 0] - 3
+    return ramp(curves[:, 1:]) + 0.5, raw[:, : len(RAPID)] - 4, curves[:, 0] - 3
+
+
+def offsets(gaps: Any) -> Any:
+    """Scaled (case, lead, level) offsets from the median."""
+    return gaps.swapaxes(1, 2) @ _OUTWARD
 
 
 def widening(inputs: Inputs) -> np.ndarray:

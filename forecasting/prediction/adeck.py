@@ -25,14 +25,9 @@ def to_adeck(table: pd.DataFrame, numbers: dict[str, int]) -> str:
         raise InputError("An a-deck holds one forecast for each start time. Choose one subtask.")
     if (table["base_time"].dt.minute != 0).any():
         raise InputError("An a-deck's start times are whole hours, and these fixes are not. Use CSV or JSON.")
-    rows = zip(
-        table["storm"],
-        table["base_time"].dt.strftime("%Y%m%d%H"),
-        table["method"],
-        table["lead_h"],
-        table["wind_kt"],
-        strict=True,
-    )
+    codes, times = pd.factorize(table["base_time"])
+    storms, methods, leads_h, winds_kt = (table[name].tolist() for name in ("storm", "method", "lead_h", "wind_kt"))
+    rows = zip(storms, times.strftime("%Y%m%d%H").to_numpy()[codes], methods, leads_h, winds_kt, strict=True)
     return "".join(
         f"SH, {numbers[storm]:02d}, {start}, 03, {OWN_AIDS[method]}, {lead_h:3d},   0N,    0W, "
         f"{wind_kt:3.0f},    0, XX,   0,    ,    0,    0,    0,    0,\n"

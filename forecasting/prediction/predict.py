@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forecasting import methods
+from forecasting import methods, threads
 from forecasting.errors import InputError
 from forecasting.models.model import Model, shipped
 from forecasting.models.outlook import Outlook
 from forecasting.models.spread import LEVELS, MEDIAN
 from forecasting.prediction import consensus
-from forecasting.prediction.starts import Starts
+from forecasting.prediction.starts import Batch, Starts
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 
 QUANTILE_COLUMNS = [
@@ -56,11 +56,16 @@ class Forecast:
 
 
 def _outlook(starts: Starts, method: str, subtask: int, model: Model | None) -> Outlook:
-    result = Outlook.blank(len(starts))
-    for batch in starts.batches:
-        ensemble = (model or shipped(method)).ensemble(method, batch.located)
+    kinds = {batch.located for batch in starts.batches}
+    ensembles = {located: (model or shipped(method)).ensemble(method, located) for located in kinds}
+
+    def forecast(batch: Batch) -> Outlook:
         inputs = batch.inputs if subtask == SUBTASKS[-1] else batch.inputs.limit(subtask)
-        result.put(batch.rows, ensemble.outlook(inputs, batch.season))
+        return ensembles[batch.located].outlook(inputs, batch.season)
+
+    result = Outlook.blank(len(starts))
+    for batch, outlook in zip(starts.batches, threads.mapped(forecast, starts.batches), strict=True):
+        result.put(batch.rows, outlook)
     return result
 
 
@@ -75,11 +80,15 @@ def _consensus(starts: Starts, subtask: int, model: Model | None) -> Outlook:
     return own.moved(median_kt, starts.wind_kt)
 
 
+def default_method(model: Model | None) -> str:
+    return model.metadata.method if model else methods.DEFAULT
+
+
 def predict(
     starts: Starts, method: str | None = None, subtask: int = SUBTASKS[-1], model: Model | None = None
 ) -> Forecast:
     """Forecast from every start with the largest cascade that it supports, up to `subtask` fixes."""
-    method = method or (model.metadata.method if model else methods.DEFAULT)
+    method = method or default_method(model)
     if method not in methods.ALL:
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(methods.ALL)}.")
     if subtask not in SUBTASKS:

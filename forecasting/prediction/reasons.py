@@ -5,7 +5,7 @@ import numpy as np
 from forecasting.prediction.starts import Starts
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.tracks.fixes import CYCLE
-from forecasting.tracks.report import count
+from forecasting.wording import count
 
 
 def cascade(starts: Starts, row: int) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 from forecasting.predictors import path
 from forecasting.predictors import windows as lags
 from forecasting.predictors.build import year_fraction
-from forecasting.predictors.inputs import LEADS_H
+from forecasting.predictors.inputs import lead_index
 from forecasting.predictors.windows import Windows
 from forecasting.tracks import archive
 from forecasting.tracks.fixes import instants
@@ -29,7 +29,7 @@ def _traits(windows: Windows) -> np.ndarray:
 @cache
 def _past() -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     fixes = archive.southern()
-    [later_kt] = lags.shifted(fixes, 1 + np.searchsorted(LEADS_H, SHOWN_LEADS_H), "wind_kt")
+    [later_kt] = lags.shifted(fixes, 1 + lead_index(SHOWN_LEADS_H), "wind_kt")
     table = fixes[["storm", "name", "time", "lat", "lon", "wind_kt"]].assign(
         **{f"wind_{lead_h}h_kt": winds.astype(float) for lead_h, winds in zip(SHOWN_LEADS_H, later_kt.T, strict=True)}
     )

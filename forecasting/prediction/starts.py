@@ -1,14 +1,13 @@
 """The fixes that forecasts start from, with all that was known at each and nothing later."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
+from forecasting import threads
 from forecasting.errors import InputError
-from forecasting.exports import iso
 from forecasting.prediction.guidance import Runs, forecast_tracks, latest_runs
 from forecasting.predictors import windows as lags
 from forecasting.predictors.build import build
@@ -16,6 +15,7 @@ from forecasting.predictors.inputs import Inputs
 from forecasting.predictors.path import GivenTrack
 from forecasting.predictors.windows import Windows
 from forecasting.tracks import fixes as tracks
+from forecasting.wording import iso
 
 MAX_STALE = pd.Timedelta(hours=24)
 """A storm whose last fix is further than this before the time asked for is not forecast."""
@@ -63,16 +63,15 @@ class Starts:
     @cached_property
     def batches(self) -> list[Batch]:
         """The predictors, built once however many methods and subtasks use them."""
-        return list(self._batches())
+        kinds = (np.flatnonzero(self.windows.located == located) for located in (True, False))
+        parts = [rows[first : first + BATCH] for rows in kinds for first in range(0, len(rows), BATCH)]
+        return list(threads.mapped(partial(self._batch, ~self.fixes["final"].to_numpy()), parts))
 
-    def _batches(self) -> Iterator[Batch]:
-        realtime = ~self.fixes["final"].to_numpy()
-        for located in (True, False):
-            found = np.flatnonzero(self.windows.located == located)
-            for rows in (found[first : first + BATCH] for first in range(0, len(found), BATCH)):
-                windows = self.windows.take(rows)
-                inputs = build(windows, realtime[rows], self.given.take(rows) if located else None)
-                yield Batch(rows, located, inputs, tracks.season(windows.time))
+    def _batch(self, realtime: np.ndarray, rows: np.ndarray) -> Batch:
+        windows = self.windows.take(rows)
+        located = bool(windows.located[0])
+        inputs = build(windows, realtime[rows], self.given.take(rows) if located else None)
+        return Batch(rows, located, inputs, tracks.season(windows.time))
 
 
 def starts(

@@ -1,6 +1,8 @@
 """The predictors of many fixes, laid out so that each subtask's columns extend the one before."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +10,13 @@ SUBTASKS = (1, 2, 3, 5, 7)
 """How many consecutive fixes each cascade uses."""
 STEP_H = 6
 LEADS_H = np.arange(STEP_H, 121, STEP_H)
+USUAL_LEADS_H = (6, 12, 24, 36, 48, 72, 96, 120)
+"""The first, and those that warnings give."""
+
+
+def lead_index(lead_h: int | Sequence[int] | np.ndarray) -> Any:
+    """The place in `LEADS_H` of one lead, or of each of several."""
+    return np.searchsorted(LEADS_H, lead_h)
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ class Inputs:
         """One predictor's values, or None if these inputs, being wind-only, lack it."""
         return next((self.values[:, index] for index, each in enumerate(self.columns) if each.name == name), None)
 
-    def take(self, rows: np.ndarray) -> "Inputs":
+    def take(self, rows: np.ndarray | slice) -> "Inputs":
         return Inputs(self.values[rows], self.columns, self.subtask[rows], self.history_kt[rows])
 
     def limit(self, subtask: int | np.ndarray) -> "Inputs":

@@ -13,7 +13,8 @@ from forecasting.tracks import cleaning, files, fixes, matching
 from forecasting.tracks.files import File
 from forecasting.tracks.readers import reader_for
 from forecasting.tracks.readers.base import Job, ReadOptions
-from forecasting.tracks.report import Note, Report, count
+from forecasting.tracks.report import Note, Report
+from forecasting.wording import count
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,3 @@ class Report:
     def notes(self) -> tuple[Note, ...]:
         notes = (Note(*key, tuple(sorted(set(lines)))) for key, lines in self._lines.items())
         return tuple(sorted(notes, key=lambda note: KINDS.index(note.kind)))
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 'es' if thing.endswith('x') else 's'}"

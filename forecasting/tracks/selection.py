@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from forecasting.errors import InputError
-from forecasting.exports import iso
 from forecasting.tracks import fixes as tracks
+from forecasting.wording import iso
 
 
 @dataclass(frozen=True)

@@ -33,8 +33,8 @@ jax.tree_util.register_dataclass(_Outcomes)
 @jax.jit
 def _fit(weights: Any, outcomes: _Outcomes, batches: Any) -> Any:
     def loss(weights: Any, rows: Any) -> Any:
-        offsets, rapid, ending = spread.outputs(weights, outcomes.features[rows])
-        error, ended = outcomes.error[rows], outcomes.ended[rows]
+        gaps, rapid, ending = spread.outputs(weights, outcomes.features[rows])
+        offsets, error, ended = spread.offsets(gaps), outcomes.error[rows], outcomes.ended[rows]
         miss = jnp.nan_to_num(error)[..., None] - offsets
         pinball = jnp.isfinite(error)[..., None] * jnp.maximum(spread.LEVELS * miss, (spread.LEVELS - 1) * miss)
         at_risk = 1 - jnp.pad(ended[:, :-1], ((0, 0), (1, 0)))

@@ -106,10 +106,8 @@ def train_on(
     progress: Progress = silent,
 ) -> Model:
     """Train a method and the baselines on the final tracks among `fixes`. One seed gives one model."""
-    if method not in (*methods.NETWORKS, *methods.BASELINES):
-        raise InputError(
-            f"{method!r} cannot be trained. Choose from {', '.join((*methods.NETWORKS, *methods.BASELINES))}."
-        )
+    if method not in methods.TRAINABLE:
+        raise InputError(f"{method!r} cannot be trained. Choose from {', '.join(methods.TRAINABLE)}.")
     fixes = training_fixes(fixes, basin, last_season)
     progress("Preparing cases", 0, None)
     rng, home = np.random.default_rng(seed), tracks.in_region(fixes).to_numpy()

@@ -24,9 +24,9 @@ class Storms:
         counts = [np.ones(len(names)), *(np.bincount(row, minlength=len(names)) for row in drawn)]
         return Storms(order, np.searchsorted(codes[order], np.arange(len(names))), np.array(counts))
 
-    def totals(self, values: np.ndarray, counted: np.ndarray) -> np.ndarray:
-        """(1 + draw, column) sums of the counted (case, column) values."""
-        return self.counts @ np.add.reduceat(np.where(counted, values, 0)[self.order], self.firsts, dtype=float)
+    def totals(self, values: np.ndarray) -> np.ndarray:
+        """(1 + draw, column) sums of (case, column) values."""
+        return self.counts @ np.add.reduceat(values[self.order], self.firsts, dtype=float)
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Forecasts set beside what happened."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from forecasting.models.spread import MEDIAN
 from forecasting.prediction.predict import predict
 from forecasting.prediction.starts import Starts
 from forecasting.predictors import windows as lags
-from forecasting.predictors.inputs import LEADS_H, SUBTASKS
+from forecasting.predictors.inputs import LEADS_H
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks import matching
 
@@ -32,8 +33,12 @@ class Cases:
     """(start, lead) 1 if the system had dissipated, 0 if not, and NaN if its track may be unfinished."""
     forecasts: dict[str, Outlook]
     """By method; NaN wherever a method gives nothing. The first is the one under test."""
-    cascades: dict[int, Outlook]
-    """The first method again with each subtask, on the starts that support them all."""
+    cascade: Callable[[int], Outlook] | None = None
+    """Forecasts again by the method under test, with at most so many fixes."""
+
+    @property
+    def tested(self) -> str:
+        return next(iter(self.forecasts))
 
 
 def outcomes(start_fixes: pd.DataFrame, truth: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -90,11 +95,10 @@ def make(starts: Starts, truth: pd.DataFrame, names: list[str], model: Model | N
     forecasts = {
         name: predict(starts, name, model=model).outlook for name in dict.fromkeys((*names, *methods.BASELINES))
     }
-    cascades = {subtask: predict(starts, names[0], subtask, model).outlook for subtask in SUBTASKS[:-1]}
     return Cases(
         grouped(starts.fixes, starts.windows.subtask),
         observed_kt,
         ended,
         forecasts | _aids(starts),
-        cascades | {SUBTASKS[-1]: forecasts[names[0]]},
+        lambda subtask: predict(starts, names[0], subtask, model).outlook,
     )

@@ -60,4 +60,4 @@ def test_a_workbook_with_a_stray_cell_far_away_is_refused_by_name(monkeypatch):
     book.active["Z100"] = "x"
     book.save(buffer := io.BytesIO())
     with pytest.raises(InputError, match=r"far\.xlsx: .* limit of 1,000 cells"):
-        read([File("far.xlsx", buffer.getvalue())])
+        len(File("far.xlsx", buffer.getvalue()).sheets)

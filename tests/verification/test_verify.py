@@ -78,6 +78,6 @@ def test_a_single_fix_cannot_be_verified():
 
 def test_intervals_resample_storms_and_not_cases():
     storms = Storms.of(pd.Series(["a"] * 500 + ["b"] * 500))
-    values, counted = np.repeat([[0.0], [10.0]], 500, axis=0), np.ones((1000, 1), bool)
-    mean = with_interval("mean", ratio(storms.totals(values, counted), storms.totals(counted, counted)))
+    values = np.repeat([[0.0], [10.0]], 500, axis=0)
+    mean = with_interval("mean", ratio(storms.totals(values), storms.totals(np.ones_like(values))))
     assert [each.item() for each in mean.values()] == [5, 0, 10]

@@ -9,13 +9,13 @@ from forecasting.cmtl.cascade import Topology, activations
 from forecasting.cmtl.coevolution import Fitness, coevolve
 from forecasting.methods.cmtl.network import EVOLVED_UNITS, SCALE_KT
 from forecasting.methods.learner import Samples, Weights
-from forecasting.predictors.inputs import LEADS_H, SUBTASKS
+from forecasting.predictors.inputs import LEADS_H, SUBTASKS, lead_index
 
 POPULATION, DEPTH = 16, 25
 CASES = 8192
 STEP = 0.02
 RIDGE, WEIGHT_PENALTY = 3.0, 2e-3
-SCORED_LEADS = np.searchsorted(LEADS_H, (12, 24, 48, 96))
+SCORED_LEADS = lead_index((12, 24, 48, 96))
 
 
 def _readout(hidden: np.ndarray, target: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,10 +14,10 @@ from forecasting.methods.enn.growth import Network
 from forecasting.methods.enn.interval import Schedule
 from forecasting.methods.enn.readout import answer, least_squares
 from forecasting.methods.learner import Samples, Weights
-from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs
+from forecasting.predictors.inputs import SUBTASKS, Inputs, lead_index
 
 GUIDE_LEADS_H = np.array([6, 24, 48, 72, 120])
-_GUIDES = np.searchsorted(LEADS_H, GUIDE_LEADS_H)
+_GUIDES = lead_index(GUIDE_LEADS_H)
 _GUIDE_SCALES_KT = 4 * np.sqrt(GUIDE_LEADS_H)[:, None]
 """Changes in wind spread like a random walk's."""
 GUIDE_RIDGE = 1e-3

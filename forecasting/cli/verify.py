@@ -1,4 +1,4 @@
-"""`cyclocast train` and `cyclocast verify`."""
+"""`cyclocast verify`."""
 
 import re
 from pathlib import Path
@@ -10,31 +10,10 @@ import typer
 from forecasting import methods
 from forecasting.api import skill
 from forecasting.cli.options import Files, ModelPath, with_reading_options
-from forecasting.cli.output import Format, FormatOption, note, print_tables, progress_bars
+from forecasting.cli.output import Format, FormatOption, print_tables
 from forecasting.errors import InputError
-from forecasting.storage import check_writable
+from forecasting.predictors.inputs import USUAL_LEADS_H
 from forecasting.tracks.readers.base import ReadOptions
-from forecasting.verification.scores import USUAL_LEADS_H
-
-
-def train(
-    out: Annotated[Path, typer.Option(help="Where to write the model (.npz).")],
-    method: Annotated[
-        str, typer.Option(help=f"One of {', '.join((*methods.NETWORKS, *methods.BASELINES))}.")
-    ] = methods.DEFAULT,
-    basin: Annotated[
-        Literal["SP", "SI", "both"], typer.Option(help="`both` also learns from other basins' storms.")
-    ] = "both",
-    last_season: Annotated[int | None, typer.Option(help="Leave out all later seasons.")] = None,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-    effort: Annotated[float, typer.Option(min=0.01, max=100, help="Scales the training time.")] = 1.0,
-) -> None:
-    """Train a model on the archive and the desk's final tracks."""
-    check_writable(out)
-    with progress_bars() as progress:
-        model = skill.train(method, basin=basin, last_season=last_season, seed=seed, effort=effort, progress=progress)
-    model.save(out)
-    note(f"Wrote {out}: {method}, trained on seasons {model.metadata.seasons[0]}-{model.metadata.seasons[-1]}.")
 
 
 def _seasons(text: str) -> tuple[int, int]:

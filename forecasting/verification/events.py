@@ -1,0 +1,52 @@
+"""Scores for the chances of rapid intensification and of dissipation."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from forecasting.models.spread import RAPID, RAPID_KT, RAPID_LEADS
+from forecasting.predictors.inputs import LEADS_H, lead_index
+from forecasting.verification.bootstrap import Storms, ratio, with_interval
+from forecasting.verification.cases import Cases
+
+ENDING_LEADS_H = (24, 48, 72, 120)
+RELIABILITY_EDGES = (0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1)
+
+
+def _events(cases: Cases) -> Iterator[tuple[str, str, np.ndarray, np.ndarray]]:
+    """Method, event, forecast chances and outcomes (NaN where unknown)."""
+    rise_kt = cases.observed_kt[:, RAPID_LEADS] - cases.starts["wind_kt"].to_numpy()[:, None]
+    rapid = np.where(np.isnan(rise_kt), np.nan, rise_kt >= RAPID_KT)
+    for method, outlook in cases.forecasts.items():
+        for column, (knots, lead_h) in enumerate(RAPID):
+            yield method, f"{knots} kt in {lead_h} h", outlook.p_rapid[:, column], rapid[:, column]
+        for lead in lead_index(ENDING_LEADS_H):
+            yield method, f"dissipated by {LEADS_H[lead]} h", outlook.p_ended[:, lead], cases.ended[:, lead]
+
+
+def _brier(chance: np.ndarray, outcome: np.ndarray, storms: Storms) -> dict[str, float]:
+    terms = np.column_stack([np.ones_like(chance), chance, outcome, (chance - outcome) ** 2])
+    count, forecast, happened, squares = storms.totals(np.where(np.isnan(terms[:, -1:]), 0, terms)).T
+    rate, brier = ratio(happened, count), ratio(squares, count)
+    skill = with_interval("brier_skill", 1 - ratio(brier, rate * (1 - rate)))
+    rates = {"forecast_rate": forecast[0] / count[0], "observed_rate": rate[0], "brier": brier[0]}
+    return {"cases": int(count[0])} | rates | {name: float(value) for name, value in skill.items()}
+
+
+def _reliability(chance: np.ndarray, outcome: np.ndarray) -> pd.DataFrame:
+    known = pd.DataFrame({"chance": chance.astype(float), "outcome": outcome}).dropna()
+    bins = known.groupby(np.searchsorted(RELIABILITY_EDGES[1:-1], known["chance"]))
+    return bins.agg(cases=("chance", "size"), forecast_rate=("chance", "mean"), observed_rate=("outcome", "mean"))
+
+
+def events(cases: Cases) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The Brier scores and the reliability curves of the events whose outcome is known."""
+    storms, scores, curves = Storms.of(cases.starts["storm"]), [], {}
+    for method, event, chance, outcome in _events(cases):
+        if np.isfinite(chance + outcome).any():
+            scores.append({"method": method, "event": event, **_brier(chance, outcome, storms)})
+            curves[method, event] = _reliability(chance, outcome)
+    if not curves:
+        return pd.DataFrame(), pd.DataFrame()
+    return pd.DataFrame(scores), pd.concat(curves, names=["method", "event", "bin"]).reset_index().drop(columns="bin")
