@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from forecasting import methods
+from forecasting.methods import hlnet
+from forecasting.models.model import shipped
 from forecasting.prediction.predict import Forecast, predict
 from forecasting.prediction.starts import Starts, starts
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
@@ -116,6 +118,16 @@ class Case:
     @property
     def consensus_kt(self) -> np.ndarray:
         return self.from_now(predict(self.start, methods.CONSENSUS).outlook.median_kt[0])
+
+    @property
+    def hlnet_levels_kt(self) -> dict[int, np.ndarray]:
+        """Each level's forecast, by the fixes in its moving average, smoothest first."""
+        [batch] = self.start.batches
+        ensemble = shipped("hlnet").ensemble("hlnet", batch.located)
+        [[changes_kt]] = ensemble.mean(
+            batch.season, lambda member, _: (hlnet.levels(member.median, batch.inputs).swapaxes(0, 1),)
+        )
+        return dict(zip(hlnet.WINDOWS, self.wind_kt + changes_kt, strict=True))
 
     def if_wind_were(self, wind_kt: float) -> Forecast:
         winds = self.start.windows.wind_kt.copy()

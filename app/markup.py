@@ -72,7 +72,7 @@ def _peak_tile(case: Case, display: Display) -> str:
 def headline(case: Case, display: Display) -> str:
     storm, windows, chances = case.storm, case.start.windows, case.forecast.outlook.p_rapid[0]
     source = f"{storm.agency or 'own'} {'best track' if case.start.fixes['final'].iloc[0] else 'real-time fixes'}"
-    used, _, rest = reasons.cascade(case.start, 0).replace(",", ";").partition("; ")
+    used, rest = reasons.cascade(case.start, 0)
     slower = " · ".join(
         f"{percent(chance)} for {knots} in {lead_h} h"
         for chance, (knots, lead_h) in zip(chances[1:], RAPID[1:], strict=True)

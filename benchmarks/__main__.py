@@ -8,24 +8,34 @@ from typing import Annotated
 import pandas as pd
 import typer
 
-from benchmarks import features, pages
-from benchmarks.inputs import Inputs
+from benchmarks.features import desk, forecasts, models, pages, reading
+from benchmarks.inputs import SIZES, Inputs
 from forecasting.cli import output
 
 GROUPS = {
     group.__name__: group
     for group in (
-        features.reading,
-        features.real_files,
-        features.forecasts,
-        features.exporting,
-        features.importing,
-        features.verifying,
+        reading.formats,
+        reading.real_files,
+        forecasts.one_storm,
+        forecasts.every_fix,
+        forecasts.exporting,
+        desk.importing,
+        models.verifying,
         pages.start_and_step,
         pages.pages,
-        features.training,
+        models.training,
+        models.training_on_a_desk,
     )
 }
+
+
+def with_growth(table: pd.DataFrame) -> pd.DataFrame:
+    """Beside each row for ten archives, its time and memory over those for one."""
+    same = ["feature", "interface", "peer"]
+    smaller = table[same].merge(table[table["size"] == SIZES[-2]], how="left", on=same)
+    growth = (table[["seconds", "megabytes"]] / smaller[["seconds", "megabytes"]])[table["size"] == SIZES[-1]].round(1)
+    return table.assign(time_growth=growth["seconds"], memory_growth=growth["megabytes"])
 
 
 def main(
@@ -41,7 +51,7 @@ def main(
             for result in GROUPS[group](Inputs(Path(folder), seed, data)):
                 rows.append(result.row())
                 output.note(" | ".join(map(str, rows[-1].values())))
-    output.print_table(pd.DataFrame(rows), form)
+    output.print_table(with_growth(pd.DataFrame(rows)), form)
 
 
 if __name__ == "__main__":

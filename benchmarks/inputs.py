@@ -1,6 +1,11 @@
 """Files to time, in each format and size. The seed picks the storm and perturbs every track."""
 
-from collections.abc import Callable
+import csv
+import io
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -60,8 +65,28 @@ def _headed(*names: str) -> Callable[[pd.DataFrame], str]:
     return lambda table: exports.to_csv(table.assign(wind_kt=table["wind_kt"] // 2).set_axis(names, axis="columns"))
 
 
-BULK_FORMATS = {
+def _saved(table: pd.DataFrame) -> str:
+    """As a French spreadsheet saves it: under a title, quoted, with local dates and in another unit."""
+    dated = table.assign(time=table["time"].dt.strftime("%d/%m/%Y %H:%M"), wind_kt=(table["wind_kt"] * 1.852).round(1))
+    headed = dated.set_axis(["Nom", "Date", "Lat (°N)", "Lon (°E)", "Vent (km/h)"], axis="columns")
+    return "\ufeffSaison;;;;\n" + headed.to_csv(index=False, sep=";", decimal=",", quoting=csv.QUOTE_ALL)
+
+
+def _worded(table: pd.DataFrame) -> str:
+    """With times such as 24 Jan 2027 0600Z."""
+    return exports.to_csv(table.assign(time=table["time"].dt.strftime("%d %b %Y %H%MZ")))
+
+
+def _workbook(table: pd.DataFrame) -> bytes:
+    table.assign(time=table["time"].dt.tz_localize(None)).to_excel(buffer := io.BytesIO(), index=False)
+    return buffer.getvalue()
+
+
+BULK_FORMATS: dict[str, Callable[[pd.DataFrame], str | bytes]] = {
     "table": exports.to_csv,
+    "saved table": _saved,
+    "worded table": _worded,
+    "workbook": _workbook,
     "ATCF deck": _deck,
     "TCVitals": _vitals,
     "IBTrACS": _headed("SID", "ISO_TIME", "LAT", "LON", "USA_WIND"),
@@ -80,15 +105,17 @@ class Inputs:
     def file(self, size: str, form: str = "table") -> Path:
         path = self.folder / f"{size} {form}"
         if not path.exists():
-            if form == "workbook":
-                table = fixes(size, self.seed)
-                table.assign(time=table["time"].dt.tz_localize(None)).to_excel(path.with_suffix(".xlsx"), index=False)
-                path.with_suffix(".xlsx").rename(path)
-            else:
-                path.write_text(
-                    BULK_FORMATS[form](fixes(size, self.seed)) if form in BULK_FORMATS else samples.ONE_FIX[form]
-                )
+            content = BULK_FORMATS[form](fixes(size, self.seed)) if form in BULK_FORMATS else samples.ONE_FIX[form]
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    @contextmanager
+    def empty_desk(self) -> Iterator[Path]:
+        """For the processes that start inside the block."""
+        before = os.environ["CYCLOCAST_HOME"]
+        os.environ["CYCLOCAST_HOME"] = tempfile.mkdtemp(dir=self.folder)
+        yield Path(os.environ["CYCLOCAST_HOME"])
+        os.environ["CYCLOCAST_HOME"] = before
 
     def whole_ibtracs(self, megabytes: int = 300) -> Path:
         """A real extract's rows, over and over under new ids."""

@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+IMPORT_PANDAS, THROUGH_PANDAS = "import pandas", "read_csv and to_csv"
 # A process inherits its parent's peak memory, so a small one must stand between it and ours.
 _LAUNCHER = """
 import os, sys, time
@@ -22,7 +23,7 @@ for _ in range({repeats}):
     start = time.perf_counter()
     {statement}
     best = min(best, time.perf_counter() - start)
-    if time.perf_counter() - began > 1:
+    if time.perf_counter() - began > 5:
         break
 print(best)
 """
@@ -48,7 +49,7 @@ class Result:
             "feature": self.feature,
             "interface": self.interface,
             "size": self.size,
-            "seconds": round(self.ours.seconds, 3),
+            "seconds": round(self.ours.seconds, 4),
             "megabytes": round(self.ours.megabytes, 0),
             "peer": self.peer,
             "time_ratio": round(self.ours.seconds / self.theirs.seconds, 2),
@@ -73,8 +74,16 @@ def command(*arguments: str | Path, repeats: int = 1) -> Cost:
     return program("-m", "forecasting", *arguments, repeats=repeats)
 
 
-def python(statement: str, setup: str = "", repeats: int = 5) -> Cost:
-    """One statement, after its imports and set-up; the best of as many runs as fit in a second."""
+def python(statement: str, setup: str = "", repeats: int = 4) -> Cost:
+    """One statement, after its imports and set-up; the best of so many runs, or of those begun within 5 s."""
     setup = f"import pandas as pd, bs4, forecasting.api.forecasts, forecasting.api.skill\n{setup}"
     cost, printed = _run(["-c", _TIMED.format(setup=setup, statement=statement, repeats=repeats)], subprocess.PIPE)
     return Cost(float(printed.split()[-1]), cost.megabytes)
+
+
+def import_pandas() -> Cost:
+    return program("-c", "import pandas", repeats=5)
+
+
+def through_pandas(path: str | Path) -> Cost:
+    return program("-c", f"import pandas as pd; print(pd.read_csv({str(path)!r}).to_csv())")

@@ -24,7 +24,7 @@ def _method(method: str, x: np.ndarray, y: np.ndarray) -> Trace:
     return line(METHOD_NAMES[method], x, y, METHOD_COLOURS[method], 2, METHOD_DASHES.get(method, "solid"))
 
 
-def overlay(case: Case, display: Display, others: Sequence[str], levels: dict[str, np.ndarray]) -> go.Figure:
+def overlay(case: Case, display: Display, others: Sequence[str], levels: dict[int, np.ndarray]) -> go.Figure:
     """Every subtask from one start. `levels` are HLNet's, smoothest first."""
     traces, largest = list(intensity.fixes(case, display, True)), case.forecast.subtask[0]
     for subtask, colour in SUBTASK_COLOURS.items():
@@ -34,7 +34,8 @@ def overlay(case: Case, display: Display, others: Sequence[str], levels: dict[st
         else:
             traces.append(line(f"{subtask} fixes (not yet)", case.hours[:1], [np.nan], faded(colour, 0.45), 2, "dot"))
     traces += [_method(method, case.hours, display.wind(case.median_kt(method))) for method in others]
-    for number, (name, wind_kt) in enumerate(levels.items(), 1):
+    for number, (window, wind_kt) in enumerate(levels.items(), 1):
+        name = f"HLNet, mean of the last {window} fixes" if window > 1 else "HLNet, unsmoothed"
         traces.append(
             line(
                 name,

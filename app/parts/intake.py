@@ -11,7 +11,7 @@ from forecasting.errors import AmbiguousError, InputError
 from forecasting.tracks import archive
 from forecasting.tracks.files import File
 from forecasting.tracks.readers.base import ReadOptions
-from forecasting.tracks.units import PER_KNOT
+from forecasting.tracks.units import LEAST_FACTOR, PER_KNOT
 
 from .messages import plain, progress_bar
 from .navigator import FAMOUS
@@ -89,7 +89,7 @@ def options() -> ReadOptions:
             format_func=lambda each: each or "knots (assumed)",
             width=200,
         )
-        factor = st.number_input("10-minute factor", 0.7, 1.0, None, 0.01, placeholder="by source", width=170)
+        factor = st.number_input("10-minute factor", LEAST_FACTOR, 1.0, None, 0.01, placeholder="by source", width=170)
         ten_minute = st.checkbox("A table's winds are 10-minute")
         south = st.checkbox("Unsigned latitudes are south")
         final = st.checkbox("Reanalysed best track", help="Leave this off for anything estimated on the day.")

@@ -4,13 +4,12 @@ from contextlib import suppress
 
 import streamlit as st
 
-from forecasting.tracks.units import SCALES, local_practice
+from forecasting.tracks.units import LEAST_FACTOR, SCALES, local_practice
 
 from .. import state
 from ..display import Display
 
 UNITS, PERIODS, BY_AREA = ("kt", "km/h", "m/s"), ("1-min", "10-min"), "By area"
-LEAST_FACTOR = 0.7
 
 
 def current(lon: float = float("nan")) -> Display:

@@ -4,7 +4,6 @@ import numpy as np
 import streamlit as st
 
 from forecasting import methods
-from forecasting.models.model import shipped
 from forecasting.prediction import reasons
 from forecasting.predictors.inputs import USUAL_LEADS_H, lead_index
 from forecasting.wording import count
@@ -19,20 +18,6 @@ from ..parts.messages import chart
 
 LEVELS = "levels"
 _OTHERS = {method: METHOD_NAMES[method] for method in methods.ALL[1:]} | {LEVELS: "HLNet's levels"}
-
-
-def _hlnet_levels(case: Case) -> dict[str, np.ndarray]:
-    from forecasting.methods import hlnet
-
-    [batch] = case.start.batches
-    ensemble = shipped("hlnet").ensemble("hlnet", batch.located)
-    [changes_kt] = ensemble.mean(
-        batch.season, lambda member, _: (hlnet.levels(member.median, batch.inputs).swapaxes(0, 1),)
-    )
-    return {
-        f"HLNet, mean of the last {window} fixes" if window > 1 else "HLNet, unsmoothed": case.wind_kt + change
-        for window, change in zip(hlnet.WINDOWS, changes_kt[0], strict=True)
-    }
 
 
 def _errors(case: Case, display: Display, others: list[str], lead_h: int) -> str:
@@ -66,17 +51,16 @@ def show() -> None:
         display = settings.control(storm.starts.windows.lon[case.row, 0])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"**Every subtask from {moment(case.time, True)}** · {reasons.cascade(case.start, 0)}", width="stretch"
+            f"**Every subtask from {moment(case.time, True)}** · {'; '.join(reasons.cascade(case.start, 0))}",
+            width="stretch",
         )
         chosen = state.choose_many(
             "Other methods", "with", list(_OTHERS), format_func=_OTHERS.get, label_visibility="collapsed"
         )
     others = [method for method in chosen if method != LEVELS]
     left, right = st.columns([3, 1])
-    with left, st.spinner("Loading the other methods"):
-        overlay = subtasks.overlay(case, display, others, _hlnet_levels(case) if LEVELS in chosen else {})
     with left:
-        chart(overlay, "overlay")
+        chart(subtasks.overlay(case, display, others, case.hlnet_levels_kt if LEVELS in chosen else {}), "overlay")
     with right:
         chart(subtasks.cascade_drawing(case.forecast.subtask[0]), "cascade")
 

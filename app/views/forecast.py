@@ -80,7 +80,4 @@ def show() -> None:
         with st.popover("Export", key="export", on_change="rerun", type="primary"):
             if st.session_state["export"]:
                 exporter.panel(case, display)
-    if case.method != methods.DEFAULT:
-        with st.spinner("Loading the method"):
-            storm.forecasts(case.method)
     outlook(case, display, _trial(case))

@@ -35,7 +35,7 @@ def _start_notes(fixes: pd.DataFrame, found: Starts, at: pd.Timestamp | None) ->
     known = tracks.observed(fixes if at is None else fixes[fixes["time"] <= at])
     latest = known.groupby("storm")["time"].max()
     for row, (storm, time) in enumerate(zip(found.fixes["storm"], found.fixes["time"], strict=True)):
-        note = f"{storm}: from {iso(time)}, {reasons.cascade(found, row)}. {reasons.track(found, row)}"
+        note = f"{storm}: from {iso(time)}, {'; '.join(reasons.cascade(found, row))}. {reasons.track(found, row)}"
         yield note + (
             f" The later fix at {iso(latest[storm])} is off-cycle, and is not used." if latest[storm] > time else ""
         )

@@ -10,7 +10,7 @@ import pandas as pd
 
 from forecasting.errors import InputError
 from forecasting.experiments import chaos
-from forecasting.experiments.choices import choose
+from forecasting.experiments.choices import choose, refuse_column
 from forecasting.experiments.runs import Runner, ci95
 from forecasting.experiments.series import read_one
 from forecasting.methods.enn.evolution import Search, evolve
@@ -94,8 +94,7 @@ def load(
     if data and not data.is_dir():
         choose("problem", names, [data.stem])
         return Problem.of(data.stem, read_one(data, column), delay)
-    if column:
-        raise InputError("--column picks a column of your own file. Name the file with --data.")
+    refuse_column(column)
     choose("problem", names, ["mackey_glass"])
     return Problem.of("mackey_glass", chaos.mackey_glass(1500, tau=30), delay)
 

@@ -1,25 +1,21 @@
 """Read a user's own time series from a text file or a spreadsheet."""
 
-import csv
-import io
 import re
 import warnings
 from collections.abc import Iterable
-from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from forecasting.errors import InputError
-from forecasting.tracks.files import decode
+from forecasting.experiments.cells import DECIMAL_COMMA, read_cells
+from forecasting.tracks import files
 
-SPREADSHEETS = (".xlsx", ".xls", ".ods")
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", ".")
 CLOCKS = ("t", "time", "timestamp", "date", "datetime", "ds", "year", "month", "day", "hour", "step", "index")
 IDS = ("series", "series_id", "series_name", "unique_id", "item_id", "id")
 _THOUSANDS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
-_DECIMAL_COMMA = r"[-+]?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?"
 
 
 def read_series(path: Path, column: str | None = None) -> dict[str, np.ndarray]:
@@ -28,10 +24,13 @@ def read_series(path: Path, column: str | None = None) -> dict[str, np.ndarray]:
     The file may be bare numbers, a table with a series in each column, or a long table whose
     `series` column says which series a row belongs to. `column` picks one column of values.
     """
+    found = list(files.unpack(files.load(path)))
+    if len(found) != 1:
+        raise InputError(f"{path}: holds {len(found)} files. Unpack it, and name the one with the series.")
     try:
-        return _split(_with_header(_cells(path)), path.stem, column)
+        return _split(_with_header(read_cells(found[0])), path.stem, column)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from None
 
 
 def read_one(path: Path, column: str | None = None) -> np.ndarray:
@@ -45,66 +44,6 @@ def read_one(path: Path, column: str | None = None) -> np.ndarray:
 def _some(names: Iterable[str]) -> str:
     listed = list(names)
     return ", ".join(listed[:8]) + (", ..." if len(listed) > 8 else "")
-
-
-def _cells(path: Path) -> pd.DataFrame:
-    """The file as stripped text cells, indexed by line number."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror}).") from None
-    cells = _sheet(data) if path.suffix.lower() in SPREADSHEETS else _delimited(decode(data))
-    cells = cells.fillna("").astype("str").apply(lambda texts: texts.str.strip())
-    filled = cells != ""
-    if not filled.any(axis=None):
-        raise InputError("is empty. Give one number a line, or a table with a column of numbers.")
-    cells = cells.loc[_rows_that_count(filled), filled.any(axis=0)]
-    return cells.T.reset_index(drop=True).rename(lambda row: row + 1) if len(cells) == 1 else cells
-
-
-def _rows_that_count(filled: pd.DataFrame) -> pd.Series:
-    """In a lone column a blank row is a gap, unless there are so many that they only space the lines."""
-    used = filled.any(axis=1)
-    inside = used.cummax() & used[::-1].cummax()
-    return inside if filled.any(axis=0).sum() == 1 and used[inside].mean() > 0.6 else used
-
-
-def _sheet(data: bytes) -> pd.DataFrame:
-    from python_calamine import CalamineError
-
-    try:
-        cells = pd.read_excel(io.BytesIO(data), header=None, dtype="str", engine="calamine")
-    except (CalamineError, ValueError) as error:
-        raise InputError(f"is not a readable spreadsheet ({error}).") from None
-    return cells.rename(lambda row: row + 1)
-
-
-def _delimited(text: str) -> pd.DataFrame:
-    if "\0" in text:
-        raise InputError("is not text. Save the series as CSV or as a spreadsheet.")
-    numbered = enumerate(text.splitlines(), 1)
-    lines = {number: line.strip(" ") for number, line in numbered if not line.startswith("#")}
-    delimiter = _delimiter([line for line in lines.values() if line.strip()])
-    try:
-        rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines.values()]
-    except csv.Error as error:
-        raise InputError(f"is not a table ({error}).") from None
-    return pd.DataFrame(dict(enumerate(zip_longest(*rows))), index=list(lines), dtype=object)
-
-
-def _delimiter(lines: list[str]) -> str:
-    if len(lines) < 2 or not _one_column_with_decimal_commas(lines):
-        return next((mark for mark in "\t;,| " if lines and mark in lines[-1]), ";")
-    return ";"
-
-
-def _one_column_with_decimal_commas(lines: list[str]) -> bool:
-    """Whether "3,25" is one number. It is two under a header of two, or if its first part counts the rows."""
-    if "," in lines[0] and not re.fullmatch(_DECIMAL_COMMA, lines[0]):
-        return False
-    numbers = [re.fullmatch(r"([-+]?\d+)(,\d+)?", line) for line in lines]
-    wholes = [float(number[1]) for number in numbers if number]
-    return len(wholes) >= len(lines) / 2 and ("," not in lines[0] or set(np.diff(wholes)) != {1})
 
 
 def _with_header(cells: pd.DataFrame) -> pd.DataFrame:
@@ -134,7 +73,7 @@ def _numbers(texts: pd.Series) -> pd.Series:
     if with_comma.str.fullmatch(_THOUSANDS).all():
         texts = texts.str.replace(",", "")
     else:
-        european = texts.str.fullmatch(_DECIMAL_COMMA)
+        european = texts.str.fullmatch(DECIMAL_COMMA)
         texts = texts.mask(european, texts.str.replace(".", "").str.replace(",", "."))
     return pd.to_numeric(texts, errors="coerce").astype(float)
 

@@ -14,5 +14,5 @@ ALL = (DEFAULT, CONSENSUS, *NETWORKS[1:], *BASELINES)
 
 
 def learner(method: str) -> Learner:
-    """A method's module. It is imported only now, since some need JAX."""
+    """A method's module. It is imported only now, which keeps start-up short."""
     return cast(Learner, import_module(f"{__name__}.{method}"))

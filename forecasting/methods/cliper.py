@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from forecasting.methods import ridge
 from forecasting.methods.learner import Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, Inputs
 
@@ -33,14 +34,10 @@ def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
     weights = {}
     for fixes in range(1, _LONGEST + 1):
         cases = samples.take(np.flatnonzero(southern & (samples.inputs.subtask >= fixes)))
-        terms = _terms(cases.inputs, fixes).astype(float)
-        known = np.logical_and.accumulate(np.isfinite(cases.change_kt), axis=1)
-        weighted, leads_known = terms.T * cases.weight, known.sum(axis=1)
-        # A lead's cases are those whose storm lasted at least that long, so the sums build up from the last.
-        blocks = [weighted[:, rows] @ terms[rows] for rows in (leads_known == np.arange(len(LEADS_H), 0, -1)[:, None])]
-        gram = np.cumsum(blocks, axis=0)[::-1] + _RIDGE * np.eye(terms.shape[1])
-        coefficients = np.linalg.solve(gram, (weighted @ np.where(known, cases.change_kt, 0)).T[..., None])[..., 0]
-        weights[str(fixes)] = np.array(coefficients, np.float32).T
+        order, change_kt, ends = ridge.longest_first(cases.change_kt)
+        share = np.sqrt(cases.weight[order, None], dtype=float)
+        terms = _terms(cases.inputs.take(order), fixes) * share
+        weights[str(fixes)] = ridge.by_lead(terms.T, change_kt * share, ends, _RIDGE)[0].astype(np.float32).T
     return weights
 
 

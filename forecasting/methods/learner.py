@@ -9,9 +9,11 @@ from typing import Protocol
 
 import numpy as np
 
-from forecasting.predictors.inputs import Inputs
+from forecasting.predictors.inputs import LEADS_H, Inputs
 
 Weights = dict[str, np.ndarray]
+SCALE_KT = np.minimum(5 * (LEADS_H / 6) ** 0.55, 20).astype(np.float32)
+"""The usual size of the change at each lead, so that a network's outputs are of order 1."""
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting import methods
-from forecasting.methods.cmtl.network import SCALE_KT
-from forecasting.methods.learner import Weights
+from forecasting.methods.learner import SCALE_KT, Weights
+from forecasting.methods.library import sigmoid
 from forecasting.models import spread
 from forecasting.models.outlook import Outlook
 from forecasting.predictors.inputs import Inputs
@@ -63,5 +63,5 @@ class Ensemble:
         gaps, rapid, ending = self.mean(season, lambda member, rows: spread.outputs(member.spread, features[rows]))
         offsets_kt = spread.offsets(gaps * (SCALE_KT * spread.widening(inputs))[:, None])
         quantiles_kt = (inputs.history_kt[:, :1] + change_kt)[..., None] + offsets_kt
-        p_ended = 1 - np.cumprod(spread.chance(-ending), axis=1)
-        return Outlook(quantiles_kt.clip(0, MAX_WIND_KT), spread.chance(rapid), p_ended)
+        p_ended = 1 - np.cumprod(sigmoid(-ending), axis=1)
+        return Outlook(quantiles_kt.clip(0, MAX_WIND_KT), sigmoid(rapid), p_ended)

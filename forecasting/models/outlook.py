@@ -4,7 +4,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from forecasting.models.spread import LEVELS, MEDIAN, RAPID, RAPID_KT, RAPID_LEADS, chance
+from forecasting.methods.library import sigmoid
+from forecasting.models.spread import LEVELS, MEDIAN, RAPID, RAPID_KT, RAPID_LEADS
 from forecasting.predictors.inputs import LEADS_H
 
 _LOGITS = np.log(LEVELS / (1 - LEVELS))
@@ -37,7 +38,7 @@ class Outlook:
 
     def p_at_least(self, wind_kt: float) -> np.ndarray:
         """(case, lead) chance of at least this wind, if the system lasts."""
-        return chance(_exceedance_logit(self.quantiles_kt, np.array(wind_kt)))
+        return sigmoid(_exceedance_logit(self.quantiles_kt, np.array(wind_kt)))
 
     def moved(self, median_kt: np.ndarray, wind_kt: np.ndarray) -> "Outlook":
         """The same spread about another median; the odds of a rapid rise from `wind_kt` move with it."""
@@ -47,7 +48,7 @@ class Outlook:
             for each in (self.quantiles_kt, quantiles_kt)
         )
         p_rapid = self.p_rapid.clip(1e-6, 1 - 1e-6)
-        return Outlook(quantiles_kt, chance(np.log(p_rapid / (1 - p_rapid)) + after - before), self.p_ended)
+        return Outlook(quantiles_kt, sigmoid(np.log(p_rapid / (1 - p_rapid)) + after - before), self.p_ended)
 
 
 def _exceedance_logit(quantiles_kt: np.ndarray, wind_kt: np.ndarray) -> np.ndarray:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from forecasting.methods.cmtl.network import SCALE_KT, ramp
+from forecasting.methods.layers import ramp
+from forecasting.methods.learner import SCALE_KT
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs, lead_index
 
 LEVELS = np.array([0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95], np.float32)
@@ -62,7 +63,3 @@ def widening(inputs: Inputs) -> np.ndarray:
     """
     unseen, real = np.interp(LEADS_H, (6, 120), (1.02, 1.08)), np.interp(LEADS_H, (6, 48), (0.1, 0.02))
     return (unseen + real * np.asarray(inputs.column("real-time estimate"))[:, None]).astype(np.float32)
-
-
-def chance(logit: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(logit / 2)

@@ -8,15 +8,15 @@ from forecasting.tracks.fixes import CYCLE
 from forecasting.wording import count
 
 
-def cascade(starts: Starts, row: int) -> str:
-    """Such as "5 fixes; the 7-fix cascade starts at 12Z"."""
+def cascade(starts: Starts, row: int) -> tuple[str, str]:
+    """Such as "5 fixes" and "the 7-fix cascade starts at 12Z"."""
     window = starts.windows.take(np.array([row]))
     depth, subtask = int(window.depth[0]), int(window.subtask[0])
     used = count(subtask, "fix") + (f" of the {depth} in a row" if depth > subtask else "")
     if subtask == SUBTASKS[-1]:
-        return f"{used}, the largest cascade"
+        return used, "the largest cascade"
     larger = SUBTASKS[SUBTASKS.index(subtask) + 1]
-    return f"{used}; the {larger}-fix cascade starts at {(window.time[0] + (larger - depth) * CYCLE).item():%H}Z"
+    return used, f"the {larger}-fix cascade starts at {(window.time[0] + (larger - depth) * CYCLE).item():%H}Z"
 
 
 def track(starts: Starts, row: int) -> str:

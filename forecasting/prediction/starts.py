@@ -10,7 +10,7 @@ from forecasting import threads
 from forecasting.errors import InputError
 from forecasting.prediction.guidance import Runs, forecast_tracks, latest_runs
 from forecasting.predictors import windows as lags
-from forecasting.predictors.build import build
+from forecasting.predictors.build import build, in_batches
 from forecasting.predictors.inputs import Inputs
 from forecasting.predictors.path import GivenTrack
 from forecasting.predictors.windows import Windows
@@ -19,8 +19,6 @@ from forecasting.wording import iso
 
 MAX_STALE = pd.Timedelta(hours=24)
 """A storm whose last fix is further than this before the time asked for is not forecast."""
-BATCH = 4096
-"""Cases computed at once: few enough to stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ class Starts:
     def batches(self) -> list[Batch]:
         """The predictors, built once however many methods and subtasks use them."""
         kinds = (np.flatnonzero(self.windows.located == located) for located in (True, False))
-        parts = [rows[first : first + BATCH] for rows in kinds for first in range(0, len(rows), BATCH)]
+        parts = [part for rows in kinds for part in in_batches(rows)]
         return list(threads.mapped(partial(self._batch, ~self.fixes["final"].to_numpy()), parts))
 
     def _batch(self, realtime: np.ndarray, rows: np.ndarray) -> Batch:

@@ -13,8 +13,14 @@ from forecasting.predictors.windows import LONGEST, Windows
 from forecasting.tracks.fixes import season
 
 Module = list[Predictor]
+_BATCH = 4096
+"""Cases computed at once: few enough to stay in the processor's cache."""
 _WIND_STEPS_KT = (20, 30, 40, 50, 65, 90, 115)
 """Analysts' winds dwell on the steps of the Dvorak scale."""
+
+
+def in_batches(rows: np.ndarray) -> list[np.ndarray]:
+    return [rows[first : first + _BATCH] for first in range(0, len(rows), _BATCH)]
 
 
 def year_fraction(time: np.ndarray) -> np.ndarray:

@@ -37,6 +37,13 @@ class Inputs:
     history_kt: np.ndarray
     """(case, 7) winds, newest first, and NaN beyond the case's subtask."""
 
+    @staticmethod
+    def joined(parts: Sequence["Inputs"]) -> "Inputs":
+        values, subtask, history_kt = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("values", "subtask", "history_kt")
+        )
+        return Inputs(values, parts[0].columns, subtask, history_kt)
+
     def __len__(self) -> int:
         return len(self.subtask)
 

@@ -24,7 +24,7 @@ _ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PART = re.compile(rb"xl/workbook\.|content\.xml")
 
 
-def decode(data: bytes) -> str:
+def _decode(data: bytes) -> str:
     """Text in UTF-8, in UTF-16 with its mark, or in Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
@@ -60,11 +60,11 @@ class File:
     @cached_property
     def head(self) -> str:
         """Enough of the text to recognise its format by."""
-        return "" if self.is_workbook else decode(self.data[:HEAD_BYTES])
+        return "" if self.is_workbook else _decode(self.data[:HEAD_BYTES])
 
     @property
     def text(self) -> str:
-        return self.head if len(self.data) <= HEAD_BYTES else decode(self.data)
+        return self.head if len(self.data) <= HEAD_BYTES else _decode(self.data)
 
     @cached_property
     def sheets(self) -> list[list[list[str]]]:

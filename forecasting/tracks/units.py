@@ -8,6 +8,7 @@ MAX_WIND_KT = 200
 
 # An agency's 10-minute wind over JTWC's 1-minute wind, on shared fixes of 35 kt or more in 2005-2024.
 WEST_FACTOR, EAST_FACTOR, OVERALL_FACTOR = 0.88, 0.92, 0.90
+LEAST_FACTOR = 0.7
 AREA_BORDER_LON = 90
 
 

@@ -8,9 +8,8 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from forecasting.methods.cmtl.network import SCALE_KT
 from forecasting.methods.descent import descend
-from forecasting.methods.learner import Weights
+from forecasting.methods.learner import SCALE_KT, Weights
 from forecasting.models import spread
 from forecasting.training.cases import Cases
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from forecasting.methods.learner import Samples
 from forecasting.predictors import windows as lags
-from forecasting.predictors.build import build
+from forecasting.predictors.build import build, in_batches
+from forecasting.predictors.inputs import Inputs
 from forecasting.predictors.windows import Windows
 from forecasting.tracks import fixes as tracks
 from forecasting.training import realtime
@@ -45,7 +46,9 @@ def make(fixes: pd.DataFrame, home: np.ndarray, rng: np.random.Generator, *, loc
     final = lags.windows(fixes).take(rows)
     rough = np.arange(len(rows)) % 2 == 1
     windows = _either(rough, realtime.estimated(final, wind_kt[:, 0], rng), final)
-    inputs = build(windows, rough, realtime.track_forecasts(lat, lon, rng) if located else None)
+    given = realtime.track_forecasts(lat, lon, rng) if located else None
+    parts = in_batches(np.arange(len(rows)))
+    inputs = Inputs.joined([build(windows.take(part), rough[part], given and given.take(part)) for part in parts])
 
     seasons = pd.Series(tracks.season(tracks.instants(fixes["time"]))).groupby(fixes["storm"].array)
     first, last = (seasons.transform(end).to_numpy()[rows] for end in ("first", "last"))

@@ -121,9 +121,13 @@ def test_a_busy_port(run):
         assert "--port" in run("serve", "--port", busy.getsockname()[1], code=1).err
 
 
-def test_a_forecast_imports_nothing_heavy(deck):
+@pytest.mark.parametrize("method", ["consensus", "enn"])
+def test_a_forecast_imports_nothing_heavy(deck, method):
     imported = subprocess.run(
-        [sys.executable, "-X", "importtime", *COMMAND[1:], "forecast", deck], capture_output=True, text=True, check=True
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "forecast", deck, "--method", method],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     modules = {line.rpartition("|")[2].strip() for line in imported.stderr.splitlines()}
     assert "numpy" in modules

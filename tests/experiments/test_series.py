@@ -85,9 +85,11 @@ def test_errors_name_the_file_and_the_cause(save, content, column, cause):
         read_one(save(content), column)
 
 
-def test_missing_file_and_false_spreadsheet(tmp_path):
+def test_a_file_is_known_by_its_content_and_held_to_the_limits(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="cannot be read"):
         read_one(tmp_path / "absent.csv")
     (tmp_path / "false.xlsx").write_text("1\n2\n")
-    with pytest.raises(InputError, match="not a readable spreadsheet"):
+    assert read_one(tmp_path / "false.xlsx").tolist() == [1, 2]
+    monkeypatch.setattr("forecasting.tracks.files.MAX_BYTES", 3)
+    with pytest.raises(InputError, match="larger than the limit"):
         read_one(tmp_path / "false.xlsx")

@@ -2,8 +2,9 @@ import jax
 import numpy as np
 import pytest
 
-from forecasting.methods.hlnet.network import Design, forecast, loss, moving_average
-from forecasting.methods.networks import initialise
+from forecasting.methods.descent import initialise
+from forecasting.methods.hlnet.learning import loss
+from forecasting.methods.hlnet.network import Design, moving_average
 
 DESIGN = Design(windows=(3, 1), horizon=4, units=5, kernel=2, channels=2, context=1)
 
@@ -35,21 +36,21 @@ def test_moving_average():
 def test_the_loss_sums_each_level_on_its_own_smoothed_target(network, history):
     future = np.array([[1, -2, 4, 0]], np.float32)
     smoothed = np.convolve([*history[0, -2:, 0], *future[0]], np.ones(3) / 3, "valid")
-    smooth, sharp = np.asarray(forecast(network, history, CONTEXT))[0]
+    smooth, sharp = network.forecast(history, CONTEXT)[:, 0]
     expected = np.abs(smooth - smoothed).mean() + np.abs(sharp - future).mean()
     assert jax.jit(loss)(network, (history, CONTEXT, future, 1.0)) == pytest.approx(expected, rel=1e-5)
 
 
 def test_a_smooth_level_sees_only_the_moving_average(network, history):
     ripple = np.tile(np.float32([1, -2, 1]), 3)[:, None]
-    before, after = (np.asarray(forecast(network, x, CONTEXT))[0] for x in (history, history + ripple))
+    before, after = (network.forecast(x, CONTEXT)[:, 0] for x in (history, history + ripple))
     np.testing.assert_allclose(after[0], before[0], atol=1e-6)
     assert np.abs(after[1] - before[1]).max() > 0.01
 
 
 def test_a_later_level_reads_an_earlier_state_but_sends_no_gradient_back(network, history):
     def sharp(network):
-        return forecast(network, history, CONTEXT)[0, -1].sum()
+        return network.forecast(history, CONTEXT)[-1, 0].sum()
 
     first, second = jax.jit(jax.grad(sharp))(network).levels
     assert not any(np.any(leaf) for leaf in jax.tree.leaves(first))

@@ -1,11 +1,10 @@
 """HLNet and EvoLearn behind the interface that every learner has."""
 
-import jax
 import numpy as np
 import pytest
 
 from forecasting.methods import evolearn, hlnet
-from forecasting.methods.evolearn.forecaster import split
+from forecasting.methods.evolearn.fitting import split
 from forecasting.methods.learner import Samples
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Column, Inputs
 
@@ -52,16 +51,12 @@ def test_the_same_generator_gives_the_same_plain_weights(trained):
     assert {type(array) for array in weights.values()} == {np.ndarray}
 
 
-def test_any_number_of_cases_gets_the_same_forecasts_without_compiling_again(trained, caplog):
+def test_any_number_of_cases_gets_the_same_forecasts(trained):
     learner, weights = trained
     everything = learner.predict(weights, TRAINING.inputs)
-    learner.predict(weights, TRAINING.inputs.take(np.arange(2)))
-    with jax.log_compiles():
-        for count in (1, 33, 257, 2049):
-            some = learner.predict(weights, TRAINING.inputs.take(np.arange(count)))
-            np.testing.assert_allclose(some, everything[:count], atol=1e-3)
-    assert "Compiling" not in caplog.text
-    assert learner.predict(weights, TRAINING.inputs.take(np.arange(0))).shape == (0, len(LEADS_H))
+    for count in (0, 1, 257):
+        some = learner.predict(weights, TRAINING.inputs.take(np.arange(count)))
+        np.testing.assert_allclose(some, everything[:count], atol=1e-3)
 
 
 def test_hlnet_levels_forecast_their_own_moving_averages():

@@ -85,8 +85,8 @@ def test_a_forecast_track_over_land_weakens_the_storm():
 
 def test_which_cascade_answered():
     found = starts(fixes(csv(track(7))), every_fix=True)
-    assert reasons.cascade(found, 4) == "5 fixes; the 7-fix cascade starts at 12Z"
-    assert reasons.cascade(found, 3) == "3 fixes of the 4 in a row; the 5-fix cascade starts at 00Z"
+    assert reasons.cascade(found, 4) == ("5 fixes", "the 7-fix cascade starts at 12Z")
+    assert reasons.cascade(found, 3) == ("3 fixes of the 4 in a row", "the 5-fix cascade starts at 00Z")
 
 
 def test_a_later_off_cycle_fix_is_mentioned_and_not_used(caplog):

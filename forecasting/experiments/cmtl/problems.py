@@ -9,9 +9,9 @@ import numpy as np
 
 from forecasting.errors import InputError
 from forecasting.experiments import chaos
-from forecasting.experiments.choices import choose
+from forecasting.experiments.choices import choose, refuse_column
 from forecasting.experiments.cmtl.windows import TIMESPANS, Windows, windows
-from forecasting.experiments.series import SPREADSHEETS, read_one
+from forecasting.experiments.series import read_one
 from forecasting.tracks.archive import southern
 
 SERIES = ("mackey_glass", "lorenz", "henon", "rossler", "sunspot", "laser", "aci_finance")
@@ -66,8 +66,7 @@ class Problem:
 def load(data: Path | None = None, names: Sequence[str] | None = None, column: str | None = None) -> list[Problem]:
     """The named problems, or all. `data` is a folder of the paper's files or of your own, or one file."""
     if data is None:
-        if column:
-            raise InputError("--column picks a column of your own file. Name the file with --data.")
+        refuse_column(column)
         if absent := [name for name in names or () if name in SERIES and name not in GENERATORS]:
             raise InputError(f"{absent[0]} is not bundled. Give --data a folder that holds {absent[0]}.txt.")
     loaders = _bundled() if data is None else _in_folder(data, names, column) if data.is_dir() else _own([data], column)
@@ -101,7 +100,7 @@ def _from_archive(name: str) -> Problem:
 
 def _in_folder(folder: Path, names: Sequence[str] | None, column: str | None) -> Loaders:
     """The paper's problems if the folder has any, and its other files only if they are asked for."""
-    suffixes = (".txt", ".csv", ".tsv", ".dat", *SPREADSHEETS)
+    suffixes = (".txt", ".csv", ".tsv", ".dat", ".xlsx", ".xls", ".ods")
     paths = {path.stem: path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in suffixes}
     if not paths:
         raise InputError(f"{folder} holds no series: no file there ends in {', '.join(suffixes)}.")

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from forecasting.experiments.evolearn.problems import Problem
+from forecasting.methods.descent import Cases
 from forecasting.methods.evolearn.architectures import ARCHITECTURES
 from forecasting.methods.evolearn.population import GENERATIONS, Population
-from forecasting.methods.networks import Cases
 
 METHODS = ("evolearn", "backprop")
 EPOCHS = 5

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forecasting.methods.networks import Cases
+from forecasting.methods.descent import Cases
 
 
 @dataclass(frozen=True)

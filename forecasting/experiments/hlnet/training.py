@@ -11,8 +11,9 @@ import optax
 
 from forecasting.experiments.hlnet.panel import Panel, Windows
 from forecasting.experiments.hlnet.problems import Problem
-from forecasting.methods.hlnet.network import Design, HLNet, forecast, learn
-from forecasting.methods.networks import ADAM, initialise
+from forecasting.methods.descent import first_moments, initialise
+from forecasting.methods.hlnet.learning import learn
+from forecasting.methods.hlnet.network import Design, HLNet
 
 UNITS = 64
 BATCH = 128
@@ -34,7 +35,7 @@ class Plan:
 
     def forecast(self, network: HLNet, windows: Windows) -> np.ndarray:
         history, context, *_ = windows.cases(self.anchor)
-        scaled = np.asarray(forecast(network, history, context))[:, -1]
+        scaled = jax.device_get(network).forecast(history, context)[-1]
         return windows.level(self.anchor) + windows.spread * scaled
 
 
@@ -99,7 +100,7 @@ def _epochs(panel: Panel, plan: Plan, seed: tuple[int, ...]) -> Iterator[HLNet]:
     # With a generator of its own for the batches, both networks learn from the same windows.
     start, order = np.random.default_rng(seed).spawn(2)
     network = initialise(plan.design.outline(), start)
-    moments, mean = ADAM.init(network), None
+    moments, mean = first_moments(network), None
     while True:
         windows = panel.draw((plan.batches, BATCH), plan.history, plan.design.horizon, order)
         network, moments = learn(network, moments, windows.cases(plan.anchor), RATE)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from forecasting.methods.cmtl import network
-from forecasting.methods.learner import Samples, Weights
+from forecasting.methods.learner import SCALE_KT, Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs
 
 PHASES, STEPS = 24, 16_000
@@ -34,5 +34,5 @@ def predict(weights: Weights, inputs: Inputs) -> np.ndarray:
     change_kt = np.empty((len(inputs), len(LEADS_H)), np.float32)
     for module, (subtask, width) in enumerate(zip(SUBTASKS, inputs.widths, strict=True)):
         if (rows := inputs.subtask == subtask).any():
-            change_kt[rows] = network.SCALE_KT * network.output(weights, inputs.values[rows, :width].T, module)
+            change_kt[rows] = SCALE_KT * network.output(weights, inputs.values[rows, :width].T, module)
     return change_kt

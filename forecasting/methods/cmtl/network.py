@@ -7,20 +7,11 @@ trains, and a correction to the readout of the modules before it.
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from forecasting.cmtl.cascade import activations
-from forecasting.predictors.inputs import LEADS_H
+from forecasting.methods.layers import ramp
 
 EVOLVED_UNITS = (5, 8, 10, 11, 12)
 RAMP_UNITS = (48, 80, 96, 104, 112)
-SCALE_KT = np.minimum(5 * (LEADS_H / 6) ** 0.55, 20).astype(np.float32)
-"""The usual size of the change at each lead, so that the outputs are of order 1."""
-
-
-def ramp(sums: Any) -> Any:
-    """A smooth rectifier that is 0 at 0."""
-    return (sums + (sums * sums + 1) ** 0.5 - 1) / 2
 
 
 def output(weights: Mapping[str, Any], inputs: Any, module: int) -> Any:

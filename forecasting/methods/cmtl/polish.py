@@ -7,9 +7,9 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from forecasting.methods.cmtl.network import SCALE_KT, output
+from forecasting.methods.cmtl.network import output
 from forecasting.methods.descent import descend
-from forecasting.methods.learner import Samples, Weights
+from forecasting.methods.learner import SCALE_KT, Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 
 BATCH = (64, 64, 64, 64, 384)

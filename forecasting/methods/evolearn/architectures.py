@@ -10,18 +10,23 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from forecasting.methods.descent import Cases
 from forecasting.methods.evolearn.population import Species
-from forecasting.methods.networks import Cases, Convolution, Dense, outline
+from forecasting.methods.layers import Convolution, Dense
 
 WINDOW = 16
 _UNITS = 4
 
 
+def _dense(*sizes: int) -> Dense:
+    return Dense.outline(sizes, jax.nn.relu)
+
+
 class Perceptron(eqx.Module):
     dense: Dense
 
-    def __init__(self, hidden: tuple[int, ...], key: Array) -> None:
-        self.dense = Dense((WINDOW, *hidden, 1), key)
+    def __init__(self, hidden: tuple[int, ...]) -> None:
+        self.dense = _dense(WINDOW, *hidden, 1)
 
     def __call__(self, window: Array) -> Array:
         return jax.nn.sigmoid(self.dense(window))
@@ -31,10 +36,10 @@ class CNN(eqx.Module):
     convolutions: tuple[Convolution, ...]
     dense: Dense
 
-    def __init__(self, key: Array) -> None:
+    def __init__(self) -> None:
         # 2 is the widest kernel that leaves a value after three unpadded convolutions and poolings.
-        self.convolutions = tuple(Convolution(*sizes, 2, key) for sizes in pairwise((1, 32, 16, 4)))
-        self.dense = Dense((4, 5, 1), key)
+        self.convolutions = tuple(Convolution.outline(*sizes, 2) for sizes in pairwise((1, 32, 16, 4)))
+        self.dense = _dense(4, 5, 1)
 
     def __call__(self, window: Array) -> Array:
         sequence = window[:, None]
@@ -58,10 +63,10 @@ class RNN(eqx.Module):
     feedback: eqx.nn.Linear
     dense: Dense
 
-    def __init__(self, key: Array) -> None:
-        self.entry = eqx.nn.Linear(1, _UNITS, key=key)
-        self.feedback = eqx.nn.Linear(_UNITS, _UNITS, use_bias=False, key=key)
-        self.dense = Dense((_UNITS, 1), key)
+    def __init__(self) -> None:
+        self.entry = eqx.nn.Linear(1, _UNITS, key=jax.random.key(0))
+        self.feedback = eqx.nn.Linear(_UNITS, _UNITS, use_bias=False, key=jax.random.key(0))
+        self.dense = _dense(_UNITS, 1)
 
     def __call__(self, window: Array) -> Array:
         state = _last_state(lambda x, state: jnp.tanh(self.feedback(state) + self.entry(x)), window)  # eq. 9
@@ -72,9 +77,9 @@ class GRU(eqx.Module):
     cell: eqx.nn.GRUCell
     dense: Dense
 
-    def __init__(self, key: Array) -> None:
-        self.cell = eqx.nn.GRUCell(1, _UNITS, key=key)
-        self.dense = Dense((_UNITS, 1), key)
+    def __init__(self) -> None:
+        self.cell = eqx.nn.GRUCell(1, _UNITS, key=jax.random.key(0))
+        self.dense = _dense(_UNITS, 1)
 
     def __call__(self, window: Array) -> Array:
         return self.dense(_last_state(self.cell, window))
@@ -87,12 +92,13 @@ def squared_error(network: Callable[[Array], Array], cases: Cases) -> Array:
 
 @dataclass(frozen=True)
 class Architecture:
-    build: Callable[[Array], eqx.Module]
+    build: Callable[[], eqx.Module]
+    """Only the shapes of its weights count: a population draws its own."""
     epochs: int
     decay: float = 0
 
     def species(self) -> Species:
-        return Species.of(outline(self.build), squared_error, self.decay)
+        return Species.of(jax.eval_shape(self.build), squared_error, self.decay)
 
 
 ARCHITECTURES = {

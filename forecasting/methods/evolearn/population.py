@@ -9,8 +9,8 @@ import jax
 import numpy as np
 from jax import Array
 
+from forecasting.methods.descent import Cases, adam_round, first_moments, initialise
 from forecasting.methods.evolearn import genetics
-from forecasting.methods.networks import ADAM, Cases, descend, initialise
 
 SIZE = 20
 GENERATIONS = 2
@@ -58,7 +58,7 @@ class Population:
     def random(cls, species: Species, rng: np.random.Generator) -> "Population":
         arrays = [np.empty(shape) for shape in species.shapes]
         genomes = np.stack([np.concatenate(initialise(arrays, rng), axis=None) for _ in range(SIZE)])
-        return cls(species, genomes, jax.vmap(ADAM.init)(genomes))
+        return cls(species, genomes, jax.vmap(first_moments)(genomes))
 
     def network(self, place: int) -> Any:
         return self.species.decode(self.genomes[place])
@@ -85,7 +85,7 @@ class Population:
 
 @partial(jax.jit, static_argnums=0)
 def _backpropagate(species: Species, genomes: Array, moments: Any, batches: Cases, rate: float) -> tuple[Array, Any]:
-    return jax.vmap(partial(descend, species.loss, batches=batches, rate=rate))(genomes, moments)
+    return jax.vmap(partial(adam_round, species.loss, batches=batches, rate=rate))(genomes, moments)
 
 
 @partial(jax.jit, static_argnums=0)

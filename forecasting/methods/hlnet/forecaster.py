@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from forecasting.methods import networks
-from forecasting.methods.hlnet.network import Design, HLNet, forecast, learn
+from forecasting.methods import layers, networks
+from forecasting.methods.hlnet.network import Design, HLNet
 from forecasting.methods.learner import Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, Inputs
 
@@ -37,18 +37,21 @@ def _history(inputs: Inputs) -> np.ndarray:
     return np.stack(channels, axis=-1, dtype=np.float32)[:, ::-1]
 
 
-def _cases(inputs: Inputs, change_kt: np.ndarray) -> networks.Cases:
+def _cases(inputs: Inputs, change_kt: np.ndarray) -> tuple[np.ndarray, ...]:
     weight = np.broadcast_to(_UNIT_KT / networks.TYPICAL_CHANGE_KT, change_kt.shape)
     return _history(inputs), networks.predictors(inputs), change_kt / _UNIT_KT, weight
 
 
 def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
-    network = networks.initialise(_outline(networks.predictor_count(samples.inputs)), rng)
-    moments = networks.ADAM.init(network)
+    from forecasting.methods import descent
+    from forecasting.methods.hlnet.learning import learn
+
+    network = descent.initialise(_outline(networks.predictor_count(samples.inputs)), rng)
+    moments = descent.first_moments(network)
     for rate in networks.learning_rates(_RATE, effort * _ROUNDS, samples.inputs):
         cases = _cases(*networks.draw_cyclones(samples, _BATCH * _BATCHES_IN_ROUND, rng))
         network, moments = learn(network, moments, networks.stack_batches(cases, _BATCH), rate)
-    return networks.to_weights(network)
+    return layers.to_weights(network)
 
 
 def levels(weights: Weights, inputs: Inputs) -> np.ndarray:
@@ -56,12 +59,8 @@ def levels(weights: Weights, inputs: Inputs) -> np.ndarray:
 
     A level forecasts the mean of its `WINDOWS` fixes up to the lead, less the wind now.
     """
-    network = networks.from_weights(_outline(networks.predictor_count(inputs)), weights)
-
-    def batch(part: Inputs) -> np.ndarray:
-        return np.asarray(forecast(network, _history(part), networks.predictors(part))) * _UNIT_KT
-
-    return networks.in_batches(batch, inputs).swapaxes(0, 1)
+    network = layers.from_weights(_outline(networks.predictor_count(inputs)), weights)
+    return network.forecast(_history(inputs), networks.predictors(inputs)) * _UNIT_KT
 
 
 def predict(weights: Weights, inputs: Inputs) -> np.ndarray:

@@ -12,7 +12,7 @@ import pandas as pd
 from forecasting.errors import AmbiguousError, InputError
 from forecasting.tracks.files import File
 from forecasting.tracks.report import Report
-from forecasting.tracks.units import PER_KNOT
+from forecasting.tracks.units import LEAST_FACTOR, PER_KNOT
 
 NO_TIME = np.datetime64("NaT", "us")
 OUTSIDE = "not in the South Indian Ocean or South Pacific"
@@ -41,8 +41,8 @@ class ReadOptions:
     """The files are reanalysed tracks, whether or not their source says so."""
 
     def __post_init__(self) -> None:
-        if self.factor is not None and not 0.7 <= self.factor <= 1:
-            raise InputError(f"The 10-minute factor must be from 0.7 to 1, not {self.factor}.")
+        if self.factor is not None and not LEAST_FACTOR <= self.factor <= 1:
+            raise InputError(f"The 10-minute factor must be from {LEAST_FACTOR} to 1, not {self.factor}.")
         if self.utc_offset is not None and not -12 <= self.utc_offset <= 14:
             raise InputError(f"The offset from UTC must be from -12 to 14 hours, not {self.utc_offset}.")
 

@@ -2,6 +2,7 @@
 
 import statistics
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -10,9 +11,9 @@ from typing import Any
 
 import psutil
 
-from benchmarks.features import desk
-from benchmarks.inputs import SIZES, Inputs
+from benchmarks.inputs import BULK_FORMATS, SINGLE_STORM_FORMATS, SIZES, Inputs
 from benchmarks.measure import Cost, Result
+from forecasting import methods
 from tests import browsing, serving
 
 BARE = "a bare page"
@@ -48,7 +49,7 @@ def _bare(home: Path, port: int) -> AbstractContextManager:
 def _until(page: Any, act: Callable[[], object], selector: str = _CHART) -> float:
     start = time.perf_counter()
     act()
-    page.wait_for_function("selector => document.querySelector(selector)", arg=selector, timeout=120_000)
+    page.wait_for_function("selector => document.querySelector(selector)", arg=selector, timeout=300_000)
     return time.perf_counter() - start
 
 
@@ -73,7 +74,7 @@ def _cold_start_and_step(browser: Any, serve: Callable, home: Path) -> list[Cost
 
 
 def start_and_step(inputs: Inputs) -> Iterator[Result]:
-    with browsing.chromium() as browser, desk(inputs) as home:
+    with browsing.chromium() as browser, inputs.empty_desk() as home:
         runs = [[_cold_start_and_step(browser, serve, home) for serve in (serving.dashboard, _bare)] for _ in range(3)]
     for which, feature in enumerate(
         ("cold start to the first chart", "step: the intensity chart", "step: the map too")
@@ -82,42 +83,60 @@ def start_and_step(inputs: Inputs) -> Iterator[Result]:
         yield Result(feature, "dashboard", "storm", ours, BARE, bare)
 
 
-def _visit(browser: Any, address: str) -> Cost:
+def _with_peak(server: int, timed: Callable[[], float]) -> Cost:
+    """With the most memory that the server's process held meanwhile."""
+    process, done, seen = psutil.Process(server), threading.Event(), []
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            seen.append(process.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    seconds = timed()
+    done.set()
+    return Cost(seconds, max([*seen, process.memory_info().rss]) / 1e6)
+
+
+def _visit(browser: Any, server: int, address: str) -> Cost:
     """A new visitor's wait for the first chart."""
     with browser.new_page() as page:
-        return Cost(_until(page, lambda: page.goto(address, wait_until="commit")))
+        return _with_peak(server, lambda: _until(page, lambda: page.goto(address, wait_until="commit")))
 
 
-def _upload(browser: Any, address: str, path: Path) -> Iterator[tuple[str, Cost]]:
+def _upload(browser: Any, server: int, address: str, path: Path, *, save: bool) -> Iterator[tuple[str, Cost]]:
+    def step(act: Callable[[], object], selector: str = _CHART) -> Cost:
+        return _with_peak(server, lambda: _until(page, act, selector))
+
     with browser.new_page() as page:
         page.goto(f"{address}/add")
         page.locator("input[type=file]").wait_for(state="attached")
-        yield ("upload and preview", Cost(_until(page, lambda: page.locator("input[type=file]").set_input_files(path))))
-        yield (
-            "save to the desk",
-            Cost(_until(page, lambda: browsing.press(page, "to the desk"), "[data-testid=stSlider]")),
-        )
-        browsing.press(page, "Export")
-        start = time.perf_counter()
-        browsing.download(page, "Briefing").path()
-        yield "export the briefing", Cost(time.perf_counter() - start)
+        yield "upload and preview", step(lambda: page.locator("input[type=file]").set_input_files(path))
+        if save:
+            yield "save", step(lambda: browsing.press(page, "to the desk"), "[data-testid=stSlider]")
+            browsing.press(page, "Export")
+            yield "export a briefing from", step(lambda: browsing.download(page, "Briefing").path())
+
+
+def _tour(browser: Any, server: int, address: str, inputs: Inputs, size: str) -> Iterator[tuple[str, Cost]]:
+    _visit(browser, server, address)
+    forms = [*BULK_FORMATS, *SINGLE_STORM_FORMATS * (size == "storm")]
+    for form in reversed(forms):  # The plain table comes last, and stays on the desk.
+        for act, cost in _upload(browser, server, address, inputs.file(size, form), save=form == "table"):
+            yield f"{act} {form}", cost
+    views = {"first page": "", "Compare page": "compare", "Storms page": "storms", "Skill page": "skill"}
+    views |= {"Skill page for the desk": "skill?score=desk"}
+    views |= {f"forecast by {method}": f"?method={method}" for method in methods.ALL[1:]}
+    for name, path in views.items():
+        yield name, _visit(browser, server, f"{address}/{path}")
 
 
 def pages(inputs: Inputs) -> Iterator[Result]:
+    """Each format is uploaded; then each page is opened, with that much on the desk."""
     with browsing.chromium() as browser:
-        with _bare(inputs.folder, port := serving.free_port()):
-            floor = min((_visit(browser, f"http://127.0.0.1:{port}") for _ in range(3)), key=lambda cost: cost.seconds)
+        with _bare(inputs.folder, port := serving.free_port()) as server:
+            visits = [_visit(browser, server.pid, f"http://127.0.0.1:{port}") for _ in range(3)]
+        floor = min(visits, key=lambda cost: cost.seconds)
         for size in SIZES:
-            with desk(inputs) as home, serving.dashboard(home, port := serving.free_port()):
-                _visit(browser, address := f"http://127.0.0.1:{port}")
-                for feature, cost in _upload(browser, address, inputs.file(size)):
+            with inputs.empty_desk() as home, serving.dashboard(home, port := serving.free_port()) as server:
+                for feature, cost in _tour(browser, server.pid, f"http://127.0.0.1:{port}", inputs, size):
                     yield Result(feature, "dashboard", size, cost, BARE, floor)
-                for page in ("", "compare", "storms", "skill"):
-                    yield Result(
-                        f"open {page or 'forecast'}",
-                        "dashboard",
-                        f"desk of {size}",
-                        _visit(browser, f"{address}/{page}"),
-                        BARE,
-                        floor,
-                    )

@@ -1,0 +1,1 @@
+"""Each feature through each interface, beside a peer or a floor."""

@@ -1,0 +1,59 @@
+"""The cells of a file of numbers. Unlike a track's, it need have no heading to be known by."""
+
+import csv
+import re
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
+
+from forecasting.errors import InputError
+from forecasting.tracks.files import File
+
+DECIMAL_COMMA = r"[-+]?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?"
+
+
+def read_cells(file: File) -> pd.DataFrame:
+    """The text, or a workbook's first sheet, as stripped cells indexed by line number."""
+    cells = pd.DataFrame(file.sheets[0]).rename(lambda row: row + 1) if file.is_workbook else _delimited(file.text)
+    cells = cells.fillna("").astype("str").apply(lambda texts: texts.str.strip())
+    filled = cells != ""
+    if not filled.any(axis=None):
+        raise InputError("is empty. Give one number a line, or a table with a column of numbers.")
+    cells = cells.loc[_rows_that_count(filled), filled.any(axis=0)]
+    return cells.T.reset_index(drop=True).rename(lambda row: row + 1) if len(cells) == 1 else cells
+
+
+def _rows_that_count(filled: pd.DataFrame) -> pd.Series:
+    """In a lone column a blank row is a gap, unless there are so many that they only space the lines."""
+    used = filled.any(axis=1)
+    inside = used.cummax() & used[::-1].cummax()
+    return inside if filled.any(axis=0).sum() == 1 and used[inside].mean() > 0.6 else used
+
+
+def _delimited(text: str) -> pd.DataFrame:
+    if "\0" in text:
+        raise InputError("is not text. Save the series as CSV or as a spreadsheet.")
+    numbered = enumerate(text.splitlines(), 1)
+    lines = {number: line.strip(" ") for number, line in numbered if not line.startswith("#")}
+    delimiter = _delimiter([line for line in lines.values() if line.strip()])
+    try:
+        rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines.values()]
+    except csv.Error as error:
+        raise InputError(f"is not a table ({error}).") from None
+    return pd.DataFrame(dict(enumerate(zip_longest(*rows))), index=list(lines), dtype=object)
+
+
+def _delimiter(lines: list[str]) -> str:
+    if len(lines) < 2 or not _one_column_with_decimal_commas(lines):
+        return next((mark for mark in "\t;,| " if lines and mark in lines[-1]), ";")
+    return ";"
+
+
+def _one_column_with_decimal_commas(lines: list[str]) -> bool:
+    """Whether "3,25" is one number. It is two under a header of two, or if its first part counts the rows."""
+    if "," in lines[0] and not re.fullmatch(DECIMAL_COMMA, lines[0]):
+        return False
+    numbers = [re.fullmatch(r"([-+]?\d+)(,\d+)?", line) for line in lines]
+    wholes = [float(number[1]) for number in numbers if number]
+    return len(wholes) >= len(lines) / 2 and ("," not in lines[0] or set(np.diff(wholes)) != {1})
