@@ -13,10 +13,15 @@ from forecasting.tracks.report import Report
 from tests.samples import text
 
 DATES = ("{y}-{m:02}-{d:02}", "{y}-{m}-{d}", "{d:02}/{m:02}/{y}", "{m}/{d}/{y}", "{d}.{m}.{y}", "{d:02}-{m:02}-{y}")
+DATES += ("{d} {name} {y}", "{d:02}-{name}-{y}")
 CLOCKS = ("T{h:02}:{n:02}Z", " {h}:{n:02}", " {h:02}:{n:02}:00", "T{h:02}:{n:02}:00+00:00", " {h:02}:{n:02} UTC")
+CLOCKS += (" {h:02}Z", " {h:02}{n:02}Z", " {h:02}{n:02} UTC")
 FORMS = [date + clock for date in DATES for clock in CLOCKS] + ["{y}{m:02}{d:02}{h:02}", "{y}{m:02}{d:02}{h:02}{n:02}Z"]
 LIMITS = {"y": (1990, 2030), "m": (0, 13), "d": (0, 32), "h": (0, 25), "n": (0, 60)}
-FIELDS = st.fixed_dictionaries({name: st.integers(*limits) for name, limits in LIMITS.items()})
+FIELDS = st.fixed_dictionaries(
+    {name: st.integers(*limits) for name, limits in LIMITS.items()}
+    | {"name": st.sampled_from(["Jan", "FEB", "March", "août", "Smarch"])}
+)
 
 
 @given(FIELDS, st.booleans(), st.sampled_from([0, 9.5, -11]))

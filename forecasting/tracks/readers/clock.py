@@ -14,7 +14,11 @@ from forecasting.tracks.readers.base import NO_TIME, Job
 from forecasting.tracks.readers.columns import Sieve
 
 _YEAR, _MONTH, _DAY = r"(?P<year>[12]\d{3})", r"(?P<month>\d\d?)", r"(?P<day>\d\d?)"
-_TIME_OF_DAY = r"[T ](?P<hour>\d\d?):(?P<minute>\d\d)(?::00)?(?P<utc>Z|\+00:00| UTC)?"
+_MONTH_NAME = r"(?P<month>\pL+)"
+_TIMES_OF_DAY = (
+    r"[T ](?P<hour>\d\d?):(?P<minute>\d\d)(?::00)?(?P<utc>Z|\+00:00| UTC)?",
+    r" (?P<hour>\d\d)(?P<minute>\d\d)?(?P<utc>Z| UTC)",
+)
 _CODED = rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?P<hour>\d\d)(?P<minute>\d\d)?(?P<utc>Z)?"
 _MAY_BE_UNDECIDED = r"(?:^|\D)\d\d?[/.-]\d\d?[/.-]\d\d"
 
@@ -30,6 +34,20 @@ def instants(year: np.ndarray, month: np.ndarray, day: np.ndarray, hour: np.ndar
 def coded(digits: np.ndarray) -> np.ndarray:
     """From numbers of the form YYYYMMDDHHMM."""
     return instants(digits // 10**8, *(digits // 100**place % 100 for place in (3, 2, 1, 0)))
+
+
+def _forms(day_first: bool) -> list[str]:
+    first, second = (_DAY, _MONTH) if day_first else (_MONTH, _DAY)
+    dates = [f"{_YEAR}-{_MONTH}-{_DAY}", *(f"{first}[{mark}]{second}[{mark}]{_YEAR}" for mark in "/.-")]
+    dates += [f"{_DAY}{mark}{_MONTH_NAME}{mark}{_YEAR}" for mark in " -"]
+    return [*(date + time for time in _TIMES_OF_DAY for date in dates), _CODED]
+
+
+def _numbers(texts: pa.Array) -> np.ndarray:
+    """From digits or a month's name; 0 for anything else."""
+    distinct = texts.dictionary_encode()
+    numbers = [int(text) if text.isdecimal() else times.WORDS.month(text) or 0 for text in distinct.dictionary.tolist()]
+    return np.array(numbers, int)[distinct.indices]
 
 
 @dataclass(frozen=True)
@@ -55,23 +73,22 @@ class Clock:
 
     def read(self, cells: pd.Series, sieve: Sieve) -> np.ndarray:
         """What `times.typed` gives for each cell. Rows that have no time are skipped."""
-        found = self._numeric(pa.array(cells.array.categories, pa.large_string()))[cells.array.codes]
+        found = self._common(pa.array(cells.array.categories, pa.large_string()))[cells.array.codes]
         if (other := np.isnat(found)).any():
             parse = partial(times.typed, day_first=self.day_first, utc_offset_h=self.utc_offset_h)
             found[other] = sieve.parse(cells[other], parse, pd.NaT).to_numpy("datetime64[us]")
         return found
 
-    def _numeric(self, texts: pa.Array) -> np.ndarray:
-        first, second = (_DAY, _MONTH) if self.day_first else (_MONTH, _DAY)
-        dates = f"{_YEAR}-{_MONTH}-{_DAY}", *(f"{first}[{mark}]{second}[{mark}]{_YEAR}" for mark in "/.-")
+    def _common(self, texts: pa.Array) -> np.ndarray:
         found = np.full(len(texts), NO_TIME)
-        for form in (*(date + _TIME_OF_DAY for date in dates), _CODED):
+        for form in _forms(self.day_first):
             if not len(rows := np.flatnonzero(np.isnat(found))):
                 break
             matches = pc.extract_regex(texts.take(rows), f"^ *{form} *$")
             parts, rows = matches.drop_null(), rows[np.asarray(matches.is_valid())]
-            numbers = (pc.ascii_lpad(parts.field(name), 1, "0") for name in ("year", "month", "day", "hour", "minute"))
             local = np.asarray(pc.equal(parts.field("utc"), ""))
             offset = local * np.timedelta64(round(60 * self.utc_offset_h), "m")
-            found[rows] = instants(*(np.asarray(each.cast(pa.int64())) for each in numbers)) - offset
+            found[rows] = (
+                instants(*(_numbers(parts.field(name)) for name in ("year", "month", "day", "hour", "minute"))) - offset
+            )
         return found

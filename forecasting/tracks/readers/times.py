@@ -42,7 +42,8 @@ class _Words(parser.parserinfo):
     )
 
 
-_PARSER = parser.parser(_Words())
+WORDS = _Words()
+_PARSER = parser.parser(WORDS)
 
 
 @lru_cache(maxsize=65536)
