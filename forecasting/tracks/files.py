@@ -60,7 +60,10 @@ class File:
     @cached_property
     def head(self) -> str:
         """Enough of the text to recognise its format by."""
-        return "" if self.is_workbook else _decode(self.data[:HEAD_BYTES])
+        if self.is_workbook or not self.data:
+            return ""
+        top = self.data[:HEAD_BYTES]  # Unless it is all ASCII, this may end in the middle of a character.
+        return _decode(top) if top.isascii() else _decode(self.data)[:HEAD_BYTES]
 
     @property
     def text(self) -> str:

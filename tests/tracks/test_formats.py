@@ -139,3 +139,14 @@ def test_real_files_start_from_the_expected_fix(real_data):
 @pytest.mark.parametrize(("year", "kept"), [(2327, 2), (9027, 1)])
 def test_a_mistyped_year_in_ibtracs_does_not_stop_the_rest(year, kept):
     assert len(fixes(text(samples.ibtracs(track(2)).replace("2027-01-24 06", f"{year}-01-24 06")))) == kept
+
+
+@pytest.mark.parametrize("time", ["Time", "Time[fmt=yyyy-MM-dd'T'HH:mm:ss'Z']"])
+def test_a_rearranged_fiji_table_is_still_in_ten_minute_winds(time):
+    header = samples.fiji(track(1)).partition("Time[")[0]
+    table = f"MeanWind,Longitude,{time},Latitude\n46,176,2027-01-24T00:00:00Z,-12\n"
+    assert fixes(text(header + table))["wind_kt"].item() == 50
+
+
+def test_ones_own_table_under_fijis_headings_is_a_plain_table():
+    assert fixes(text("Time,Latitude,Longitude,MeanWind\n2027-01-24 00:00,-12,176,46"))["wind_kt"].item() == 46

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forecasting.errors import AmbiguousError, InputError
-from forecasting.tracks.files import File
+from forecasting.tracks.files import HEAD_BYTES, File
 from forecasting.tracks.reading import read
 from forecasting.tracks.units import PER_KNOT
 from tests.samples import csv, fixes, text, track
@@ -122,3 +122,9 @@ def test_lines_are_numbered_alike_however_the_table_is_split(remark):
     reading = read([text("\r\n".join([*rows, f"2027-01-24 06:00,gale,{remark}", "2027-01-24 12:00,40,"]))])
     assert list(reading.fixes["wind_kt"]) == [30, 40]
     assert sorted(note.lines for note in reading.notes if note.kind == "skipped") == [(7,), (8,)]
+
+
+@pytest.mark.parametrize("shift", ["", " "])
+def test_a_heading_keeps_its_accents_wherever_the_head_of_the_file_ends(shift):
+    table = f"année,mois,jour,heure,vent (nœuds),note\n2027,1,24,6,54,{shift}{'é' * HEAD_BYTES}"
+    assert fixes(text(table), unit="m/s")["wind_kt"].item() == 54

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.tracks import ids
+from forecasting.tracks.files import File
 from forecasting.tracks.readers import body, grid, times, values
 from forecasting.tracks.readers.base import NO_TIME, Job, Reader, one_by_one
 from forecasting.tracks.readers.clock import Clock
@@ -17,9 +18,19 @@ _COLUMNS = ("Latitude", "Longitude", "MeanWind")
 _HAS_COLUMNS = grid.having(*_COLUMNS)
 
 
-def _is_heading(cells: list[str]) -> bool:
+def _time_place(cells: list[str]) -> int:
     # The line above the heading lists the same names, but starts with "(Time->".
-    return _HAS_COLUMNS(cells) and cells[0].strip().lower().startswith("time[")
+    return next((place for place, cell in enumerate(cells) if cell.strip().lower().startswith("time")), -1)
+
+
+def _header(table: grid.Grid) -> dict[str, str]:
+    return dict(re.findall(r"(\w+)=([^,\n]*)", "\n".join(",".join(cells) for cells in table.above)))
+
+
+def _tables(file: File) -> list[grid.Grid]:
+    """Anyone might use these headings, so a table must also bear one of the service's own marks."""
+    found = grid.grids(file, lambda cells: _HAS_COLUMNS(cells) and _time_place(cells) >= 0)
+    return [table for table in found if "trackType" in _header(table) or "[fmt=" in "".join(table.heading).lower()]
 
 
 def _forecast_start(job: Job, header: dict[str, str]) -> np.datetime64:
@@ -32,8 +43,8 @@ def _forecast_start(job: Job, header: dict[str, str]) -> np.datetime64:
 
 
 def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
-    header = dict(re.findall(r"(\w+)=([^,\n]*)", "\n".join(",".join(cells) for cells in table.above)))
-    start, cells = _forecast_start(job, header), body.cells(table, {"Time": 0} | table.places(*_COLUMNS))
+    header, places = _header(table), {"Time": _time_place(table.heading)} | table.places(*_COLUMNS)
+    start, cells = _forecast_start(job, header), body.cells(table, places)
     sieve = Sieve([job], cells)
     time = Clock.of(job, cells["Time"]).read(cells["Time"], sieve)
     return sieve.rows(
@@ -49,7 +60,7 @@ def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
 
 
 def read(job: Job) -> pd.DataFrame:
-    return pd.concat(_rows(job, table) for table in grid.grids(job.file, _is_heading))
+    return pd.concat(_rows(job, table) for table in _tables(job.file))
 
 
-READER = Reader("Fiji Meteorological Service CSV", lambda file: bool(grid.grids(file, _is_heading)), one_by_one(read))
+READER = Reader("Fiji Meteorological Service CSV", lambda file: bool(_tables(file)), one_by_one(read))
