@@ -22,7 +22,7 @@ def mapped(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterato
 
     pending: deque[Future[Result]] = deque()
     # BLAS's own threads would only fight ours for the cores.
-    with threadpool_limits(1), ThreadPoolExecutor(workers) as pool:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as pool:
         for item in items:
             pending.append(pool.submit(function, item))
             if len(pending) > 2 * workers:
