@@ -18,9 +18,9 @@ def verifying(inputs: Inputs) -> Iterator[Result]:
 
 
 def training(inputs: Inputs) -> Iterator[Result]:
-    """Every model holds the baselines, so training only those is the floor."""
+    """The models that docs/skill.md scores. Each holds the baselines, so training only those is the floor."""
     costs = {
-        method: command("train", "--method", method, "--out", inputs.folder / f"{method}.npz")
+        method: command("train", "--method", method, "--last-season", "2015", "--out", inputs.folder / f"{method}.npz")
         for method in ("cliper", *methods.NETWORKS)
     }
     for method in methods.NETWORKS:
