@@ -1,14 +1,15 @@
 from contextlib import suppress
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
 from forecasting.tracks.readers import times
 from forecasting.tracks.readers.base import Job, ReadOptions
 from forecasting.tracks.readers.clock import Clock
-from forecasting.tracks.readers.columns import Sieve
+from forecasting.tracks.readers.columns import Cells, Column
+from forecasting.tracks.readers.sieve import Sieve
 from forecasting.tracks.report import Report
 from tests.samples import text
 
@@ -31,7 +32,7 @@ def test_a_column_of_times_reads_as_each_does_alone(fields, day_first, utc_offse
     for row, each in enumerate(texts):
         with suppress(ValueError):
             expected[row] = times.typed(each, day_first, utc_offset_h)
-    cells = pd.DataFrame({"time": pd.Categorical(texts), "line": range(len(texts))})
+    cells = Cells({"time": Column.of(pa.chunked_array([texts]))}, *np.zeros((3, len(texts)), int))
     sieve = Sieve([Job(0, text(""), ReadOptions(), Report())], cells)
     np.testing.assert_array_equal(Clock(day_first, utc_offset_h).read(cells["time"], sieve), expected)
     np.testing.assert_array_equal(sieve.good, ~np.isnat(expected))

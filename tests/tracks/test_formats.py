@@ -22,8 +22,9 @@ from tests.samples import fixes, text, track
         str.encode,
         lambda content: content.replace("\n", "\r\n").encode("utf-16"),
         lambda content: gzip.compress(content.encode("utf-8-sig")),
+        lambda content: f"\xa0\n{content}\n\xa0\n".encode() if content[0] != "{" else content.encode(),
     ],
-    ids=["clean", "notepad", "gzip"],
+    ids=["clean", "notepad", "gzip", "web page"],
 )
 def test_every_format_gives_the_same_fix(form, save):
     fix = observed(fixes(File("unhelpful.name", save(samples.ONE_FIX[form])))).iloc[-1]

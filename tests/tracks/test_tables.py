@@ -69,6 +69,7 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
     ("table", "answer", "time", "wind_kt"),
     [
         ("time,wind\n02/03/2027 06:00,40", {"date_order": "mdy"}, "2027-02-03T06Z", 40),
+        ("time,wind\n０２／０３／２０２７ 06:00,40", {"date_order": "mdy"}, "2027-02-03T06Z", 40),
         ("time,wind\n2027-03-02 06:00,40\n2027-03-02 06:00,45", {"duplicates": "last"}, "2027-03-02T06Z", 45),
         ("time,wind\n2027-03-02 06:00,40\n2027-03-02 12:00,985", {"implausible": "skip"}, "2027-03-02T06Z", 40),
         ("time,wind,max wind\n2027-03-02 06:00,40,50", {"wind_column": "max wind"}, "2027-03-02T06Z", 50),

@@ -13,7 +13,8 @@ from forecasting.tracks import ids
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.readers import clock, fields, values
 from forecasting.tracks.readers.base import NO_TIME, OUTSIDE, Job, Rank, Reader
-from forecasting.tracks.readers.columns import Sieve, parsed
+from forecasting.tracks.readers.columns import Column
+from forecasting.tracks.readers.sieve import Sieve
 
 _LINE = re.compile(r'^[ \t"]*[A-Z]{2}[ "]*([,;\t])[ "]*\d\d?[ "]*\1[ "]*\d{10}[ "]*\1', re.MULTILINE)
 _FIELDS = {
@@ -47,11 +48,10 @@ def _whole(what: str, least: int, most: int) -> Callable[[str], float]:
     return parse
 
 
-def _start_times(cells: pd.Series) -> np.ndarray:
+def _start_times(column: Column) -> np.ndarray:
     """From YYYYMMDDHH; NaT where there is no such time."""
-    texts = pd.Series(cells.array.categories, dtype="str").str.strip()
-    digits = texts.where(texts.str.fullmatch("[0-9]{10}"), "0").astype("int64[pyarrow]").to_numpy(int)
-    return clock.coded(100 * digits)[cells.array.codes]
+    digits = pc.if_else(pc.match_substring_regex(column.texts, "^[0-9]{10}$"), column.texts, "0").cast("int64")
+    return clock.coded(100 * digits.to_numpy())[column.codes]
 
 
 @cache
@@ -64,31 +64,31 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
     split = partial(pc.split_pattern, pattern=",", max_splits=_FIELDS["name"] + 1)
     cells = fields.cells(map(_lines, jobs), split, _FIELDS)
     sieve = Sieve(jobs, cells)
-    sieve.skip("the line is cut short or is not an ATCF line", cells["count"] < _FIELDS["wind"])
-    sieve.skip(OUTSIDE, ~parsed(cells["basin"], _SOUTHERN_BASINS.__contains__))
-    start, technique = _start_times(cells["start"]), parsed(cells["technique"], str)
+    sieve.skip("the line is cut short or is not an ATCF line", cells.width < _FIELDS["wind"])
+    sieve.skip(OUTSIDE, ~cells["basin"].parsed(_SOUTHERN_BASINS.__contains__, bool))
+    start, technique = _start_times(cells["start"]), cells["technique"]
     sieve.skip("not a valid time", np.isnat(start))
-    sieve.skip("no technique", technique == "")
-    number = sieve.parse(cells["number"], _whole("a storm number", 0, 99)).to_numpy()
-    lead_h = sieve.parse(cells["lead"], _whole("a lead", -999, 999)).to_numpy()
+    sieve.skip("no technique", technique.equals(""))
+    number = sieve.parse(cells["number"], _whole("a storm number", 0, 99))
+    lead_h = sieve.parse(cells["lead"], _whole("a lead", -999, 999))
     lat = sieve.parse(cells["lat"], lambda text: values.tenths(text or "0N", "ns"))
     lon = sieve.parse(cells["lon"], lambda text: values.tenths(text or "0W", "ew"))
     wind_kt = sieve.parse(cells["wind"], values.number)
-    rank = parsed(cells["technique"], lambda text: _OBSERVATIONS.get(text, -1)).to_numpy(int)
+    rank = technique.parsed(lambda text: _OBSERVATIONS.get(text, -1), int)
     observed, unplaced = rank >= 0, (lat == 0) & (lon == 0)
     sieve.skip("an observation cannot lie ahead of its own time", observed & (lead_h > 0))
-    minutes = np.nan_to_num(parsed(cells["minutes"], _whole("minutes", 0, 59))) * (rank == Rank.TRACK)
+    minutes = np.nan_to_num(cells["minutes"].parsed(_whole("minutes", 0, 59))) * (rank == Rank.TRACK)
     return sieve.rows(
         storm=ids.atcf_ids(number, start),
-        name=parsed(cells["name"], ids.proper_name).where(observed, ""),
+        name=np.where(observed, cells["name"].words(ids.proper_name), ""),
         time=start + (60 * np.nan_to_num(lead_h) + minutes).astype("timedelta64[m]"),
-        lat=lat.mask(unplaced),
-        lon=lon.mask(unplaced),
+        lat=np.where(unplaced, np.nan, lat),
+        lon=np.where(unplaced, np.nan, lon),
         wind_kt=wind_kt,
-        source=technique.mask(observed, JTWC),
+        source=technique.words(lambda text: JTWC if text in _OBSERVATIONS else text),
         rank=np.where(observed, np.where(lead_h < 0, Rank.RECALLED, rank), Rank.TRACK),
         base_time=np.where(observed, NO_TIME, start),
-        final=np.array([_is_season_zip(job.file.container) for job in jobs])[cells["job"]],
+        final=np.array([_is_season_zip(job.file.container) for job in jobs])[cells.job],
     )
 
 

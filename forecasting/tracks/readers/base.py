@@ -1,5 +1,6 @@
 """What every reader takes and gives."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -93,7 +94,7 @@ class Job:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, less blank ones and comments."""
         numbered = enumerate(self.file.text.splitlines(), 1)
-        return ((number, line) for number, line in numbered if line.strip(", \t") and line.lstrip()[0] != "#")
+        return ((number, line) for number, line in numbered if re.match(r"[\s,]*[^\s,#]", line))
 
     def each(self, items: Iterable[tuple[int, Item]], parse: Callable[[int, Item], Parsed]) -> list[Parsed]:
         """Parse numbered items. One that raises ValueError is skipped, with the error as the reason."""

@@ -6,10 +6,9 @@ from itertools import islice
 from operator import itemgetter
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
-from forecasting.tracks.readers.columns import parsed
+from forecasting.tracks.readers.columns import Cells, Column
 from forecasting.tracks.readers.grid import DELIMITERS, Grid
 
 _BATCH = 512
@@ -26,8 +25,7 @@ def _by_row(grid: Grid, places: list[int]) -> pa.Table:
         widths = [len(row) if len(row) <= width or "".join(row[width:]).strip() else width for row in cells]
         picked = (pick(row if len(row) >= width else row + [""] * width) for row in cells)
         batches.append(pa.record_batch([lines, widths, *zip(*picked, strict=True)], schema))
-    table = pa.Table.from_batches(batches, schema)
-    return pa.table([*table.columns[:2], *(each.dictionary_encode() for each in table.columns[2:])], schema.names)
+    return pa.Table.from_batches(batches, schema)
 
 
 def _in_bulk(grid: Grid, places: list[int]) -> pa.Table:
@@ -54,19 +52,13 @@ def _columns(grid: Grid, places: list[int]) -> pa.Table:
     return _by_row(grid, places)
 
 
-def cells(grid: Grid, places: Mapping[str, int]) -> pd.DataFrame:
-    """The columns at these places as categories, blank for -1, with each row's `line` and `width`, for a `Sieve`.
-
-    Blank rows, comments and repeats of the heading are left out.
-    """
+def cells(grid: Grid, places: Mapping[str, int]) -> Cells:
+    """The columns at these places, blank for -1. Blank rows, comments and repeats of the heading are left out."""
     read = sorted({0, 1, *places.values()} - {-1})
-    table = _columns(grid, read).to_pandas()
-    lead = table["0"].astype("str").str.strip()
-    kept = ~lead.str.startswith("# ")
-    if len(repeats := table[lead == grid.heading[0]]):
-        kept[repeats.index] = parsed(repeats["1"], grid.heading[1].__ne__)
-    if len(blanks := table[lead == ""]):
-        kept[blanks.index] &= np.any([parsed(blanks[str(place)], bool) for place in read], axis=0)
-    table = table[kept].reset_index(drop=True)
-    table["-1"] = pd.Categorical.from_codes(np.zeros(len(table), np.int8), [""])
-    return pd.DataFrame({name: table[str(at)] for name, at in (*places.items(), ("line", "line"), ("width", "width"))})
+    table = _columns(grid, read)
+    columns = {place: Column.of(table[str(place)]) for place in read}
+    unwanted = columns[0].matches("^# ") | (columns[0].equals(grid.heading[0]) & columns[1].equals(grid.heading[1]))
+    unwanted |= np.all([column.equals("") for column in columns.values()], axis=0)
+    columns[-1] = Column.blank(len(table))
+    named = {name: columns[place] for name, place in places.items()}
+    return Cells(named, np.zeros(len(table), int), table["line"].to_numpy(), table["width"].to_numpy()).take(~unwanted)

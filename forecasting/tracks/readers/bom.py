@@ -6,7 +6,7 @@ from forecasting.tracks import ids
 from forecasting.tracks.readers import body, grid, values
 from forecasting.tracks.readers.base import Job, Reader, one_by_one
 from forecasting.tracks.readers.clock import Clock
-from forecasting.tracks.readers.columns import Sieve, parsed
+from forecasting.tracks.readers.sieve import Sieve
 from forecasting.tracks.units import EAST_FACTOR
 
 AGENCY = "BOM"
@@ -18,8 +18,8 @@ def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
     cells = body.cells(table, table.places("NAME", *_COLUMNS))
     sieve = Sieve([job], cells)
     return sieve.rows(
-        storm=parsed(cells["DISTURBANCE_ID"], str),
-        name=parsed(cells["NAME"], ids.proper_name),
+        storm=cells["DISTURBANCE_ID"].words(),
+        name=cells["NAME"].words(ids.proper_name),
         lat=sieve.parse(cells["LAT"], values.latitude),
         lon=sieve.parse(cells["LON"], values.longitude),
         time=Clock.of(job, cells["TM"]).read(cells["TM"], sieve),

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecasting.errors import AmbiguousError
 from forecasting.tracks.readers import times, values
 from forecasting.tracks.readers.base import NO_TIME, Job
-from forecasting.tracks.readers.columns import Sieve
+from forecasting.tracks.readers.columns import Column
+from forecasting.tracks.readers.sieve import Sieve
 
 _YEAR, _MONTH, _DAY = r"(?P<year>[12]\d{3})", r"(?P<month>\d\d?)", r"(?P<day>\d\d?)"
 _MONTH_NAME = r"(?P<month>\pL+)"
@@ -20,7 +20,7 @@ _TIMES_OF_DAY = (
     r" (?P<hour>\d\d)(?P<minute>\d\d)?(?P<utc>Z| UTC)",
 )
 _CODED = rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?P<hour>\d\d)(?P<minute>\d\d)?(?P<utc>Z)?"
-_MAY_BE_UNDECIDED = r"(?:^|\D)\d\d?[/.-]\d\d?[/.-]\d\d"
+_MAY_BE_UNDECIDED = r"(?:^|\D)\d\d?[/.-]\d\d?[/.-]\d\d|[^[:ascii:]]"
 
 
 def instants(year: np.ndarray, month: np.ndarray, day: np.ndarray, hour: np.ndarray, minute: np.ndarray) -> np.ndarray:
@@ -58,11 +58,11 @@ class Clock:
     utc_offset_h: float = 0
 
     @staticmethod
-    def of(job: Job, cells: pd.Series, utc_offset_h: float = 0) -> "Clock":
+    def of(job: Job, column: Column, utc_offset_h: float = 0) -> "Clock":
         """With the order of day and month that these cells show, unless the user gave it."""
         day_first: bool | None = job.options.date_order != "mdy"
-        texts = cells.array.remove_unused_categories().categories.astype("str")
-        if not job.options.date_order and (undecided := times.undecided(texts[texts.str.contains(_MAY_BE_UNDECIDED)])):
+        dated = column[column.matches(_MAY_BE_UNDECIDED)]
+        if not job.options.date_order and (undecided := times.undecided(dated.texts.take(dated.used()).tolist())):
             day_first = times.evident_day_first(undecided)
             if day_first is None:
                 date = values.quoted(undecided[0])
@@ -71,20 +71,18 @@ class Clock:
             job.note("assumed", f"dates are {'day/month' if day_first else 'month/day'}, the only order that fits")
         return Clock(bool(day_first), utc_offset_h)
 
-    def read(self, cells: pd.Series, sieve: Sieve) -> np.ndarray:
-        """What `times.typed` gives for each cell. Rows that have no time are skipped."""
-        found = self._common(pa.array(cells.array.categories, pa.large_string()))[cells.array.codes]
-        if (other := np.isnat(found)).any():
-            parse = partial(times.typed, day_first=self.day_first, utc_offset_h=self.utc_offset_h)
-            found[other] = sieve.parse(cells[other], parse, pd.NaT).to_numpy("datetime64[us]")
-        return found
+    def read(self, column: Column, sieve: Sieve, among: np.ndarray | bool = True) -> np.ndarray:
+        """What `times.typed` gives for each cell. The chosen rows that have no time are skipped."""
+        found = self._common(column.texts)[column.codes]
+        parse = partial(times.typed, day_first=self.day_first, utc_offset_h=self.utc_offset_h)
+        return np.where(np.isnat(found), sieve.parse(column, parse, found.dtype, np.isnat(found) & among), found)
 
     def _common(self, texts: pa.Array) -> np.ndarray:
-        found = np.full(len(texts), NO_TIME)
+        found, filled = np.full(len(texts), NO_TIME), np.asarray(pc.not_equal(texts, ""))
         for form in _forms(self.day_first):
-            if not len(rows := np.flatnonzero(np.isnat(found))):
+            if not len(rows := np.flatnonzero(np.isnat(found) & filled)):
                 break
-            matches = pc.extract_regex(texts.take(rows), f"^ *{form} *$")
+            matches = pc.extract_regex(texts.take(rows), f"^{form}$")
             parts, rows = matches.drop_null(), rows[np.asarray(matches.is_valid())]
             local = np.asarray(pc.equal(parts.field("utc"), ""))
             offset = local * np.timedelta64(round(60 * self.utc_offset_h), "m")

@@ -1,85 +1,89 @@
-"""Parsing whole columns, for the formats that come in bulk.
+"""Cells by column, for the formats that come in bulk. Each distinct text is parsed once, however many rows have it.
 
-Cells are held as categories, so each distinct text is parsed once however many rows have it.
+These are NumPy and Arrow arrays because a zip may hold thousands of small tables, and pandas is slow to start on each.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from forecasting.tracks.readers.base import NO_TIME, Job, Row
-
-
-def _attempt(cells: pd.Series, parse: Callable[[str], Any], unreadable: Any) -> tuple[pd.Series, dict[int, str]]:
-    """The values, and the reason for each category that failed."""
-    codes, texts = cells.array.codes, cells.array.categories
-    used = np.bincount(codes, minlength=len(texts)) > 0
-    values, reasons = [], {}
-    # A blank comes last, so that even an empty column gets its type.
-    for code, text in zip([*np.flatnonzero(used).tolist(), -1], [*texts[used].tolist(), ""], strict=True):
-        try:
-            values.append(parse(text.strip()))
-        except ValueError as error:
-            values.append(unreadable)
-            reasons[code] = str(error)
-    return pd.Series(pd.Series(values).array.take(np.cumsum(used)[codes] - 1), cells.index), reasons
+import pyarrow as pa
+import pyarrow.compute as pc
 
 
-def parsed(cells: pd.Series, parse: Callable[[str], Any]) -> pd.Series:
-    """NaN where `parse` raises ValueError."""
-    return _attempt(cells, parse, np.nan)[0]
+@dataclass(frozen=True)
+class Column:
+    texts: pa.Array
+    """Without the spaces around them."""
+    codes: np.ndarray
+    """Each row's place in `texts`."""
+
+    @staticmethod
+    def of(cells: pa.ChunkedArray) -> "Column":
+        encoded = cells.dictionary_encode().combine_chunks()
+        return Column(pc.utf8_trim_whitespace(encoded.dictionary), encoded.indices.to_numpy())
+
+    @staticmethod
+    def blank(rows: int) -> "Column":
+        return Column(pa.array([""]), np.zeros(rows, np.int8))
+
+    @staticmethod
+    def joined(parts: Sequence["Column"], join: Callable[..., str]) -> "Column":
+        """One column from several, joining each distinct combination once."""
+        codes = np.zeros(len(parts[0].codes), int)
+        for part in parts:
+            codes = pd.factorize(codes * len(part.texts) + part.codes)[0]
+        firsts = np.unique(codes, return_index=True)[1]
+        combinations = zip(*(part.texts.take(part.codes[firsts]).tolist() for part in parts), strict=True)
+        return Column(pa.array([join(*cells) for cells in combinations], pa.large_string()), codes)
+
+    def __getitem__(self, rows: np.ndarray) -> "Column":
+        return Column(self.texts, self.codes[rows])
+
+    def used(self) -> np.ndarray:
+        """The codes that some row has."""
+        return np.flatnonzero(np.bincount(self.codes))
+
+    def matches(self, pattern: str) -> np.ndarray:
+        return np.asarray(pc.match_substring_regex(self.texts, pattern))[self.codes]
+
+    def equals(self, text: str) -> np.ndarray:
+        return np.asarray(pc.equal(self.texts, text))[self.codes]
+
+    def attempt(self, parse: Callable[[str], Any], dtype: Any) -> tuple[np.ndarray, dict[int, str]]:
+        """The values, NaN or NaT where `parse` raises ValueError; and the error for each such code."""
+        used, values, reasons = self.used(), np.empty(len(self.texts), dtype), {}
+        for code, text in zip(used.tolist(), self.texts.take(used).tolist(), strict=True):
+            try:
+                values[code] = parse(text)
+            except ValueError as error:
+                values[code], reasons[code] = None, str(error)
+        return values[self.codes], reasons
+
+    def parsed(self, parse: Callable[[str], Any], dtype: Any = float) -> np.ndarray:
+        return self.attempt(parse, dtype)[0]
+
+    def words(self, tidy: Callable[[str], str] = str) -> np.ndarray:
+        return self.parsed(tidy, object)
 
 
-def joined(parts: Sequence[pd.Series], join: Callable[..., str]) -> pd.Series:
-    """One column of cells from several, joining each distinct combination once."""
-    combination = np.zeros(len(parts[0]), int)
-    for part in parts:
-        combination = pd.factorize(combination * len(part.array.categories) + part.array.codes)[0]
-    firsts = np.unique(combination, return_index=True)[1]
-    texts = [join(*cells) for cells in zip(*(part.iloc[firsts].tolist() for part in parts), strict=True)]
-    return pd.Series(pd.Categorical(pd.array(texts, dtype="str")).take(combination), parts[0].index)
+@dataclass(frozen=True)
+class Cells:
+    columns: dict[str, Column]
+    job: np.ndarray
+    """Each row's place among the files that are read together."""
+    line: np.ndarray
+    width: np.ndarray
+    """How many cells each row has."""
 
+    def __len__(self) -> int:
+        return len(self.line)
 
-class Sieve:
-    """Takes rows out as they fail, and reports each with the first reason that it met.
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[name]
 
-    `cells` has a `line` column and, for several files, a `job` column. Its index counts its rows.
-    """
-
-    def __init__(self, jobs: Sequence[Job], cells: pd.DataFrame) -> None:
-        self._jobs, self._line = jobs, cells["line"].to_numpy()
-        self._job = cells["job"].to_numpy() if "job" in cells else np.zeros(len(cells), int)
-        self.good = np.ones(len(cells), bool)
-
-    def _drop(self, rows: np.ndarray, reasons: Sequence[str]) -> None:
-        lines = defaultdict(list)
-        for job, line, reason in zip(self._job[rows].tolist(), self._line[rows].tolist(), reasons, strict=True):
-            lines[job, reason].append(line)
-        for (job, reason), numbers in lines.items():
-            self._jobs[job].note("skipped", reason, *numbers)
-        self.good[rows] = False
-
-    def skip(self, reason: str, unwanted: pd.Series | np.ndarray) -> None:
-        """A Series may cover only some of the rows."""
-        rows = np.flatnonzero(unwanted)
-        rows = unwanted.index[rows].to_numpy() if isinstance(unwanted, pd.Series) else rows
-        rows = rows[self.good[rows]]
-        self._drop(rows, [reason] * len(rows))
-
-    def parse(self, cells: pd.Series, parse: Callable[[str], Any], unreadable: Any = np.nan) -> pd.Series:
-        """Rows for which `parse` raises ValueError are skipped, with the error as the reason."""
-        values, reasons = _attempt(cells, parse, unreadable)
-        if reasons.keys() - {-1}:
-            codes, rows = cells.array.codes, cells.index.to_numpy()
-            failed = np.isin(codes, list(reasons)) & self.good[rows]
-            self._drop(rows[failed], [reasons[code] for code in codes[failed].tolist()])
-        return values
-
-    def rows(self, **fields: Any) -> pd.DataFrame:
-        """What is left, as `Reader.read` gives it. `fields` are those of `Row`, for every row or for all alike."""
-        origin = {"file": np.array([job.number for job in self._jobs])[self._job], "line": self._line}
-        defaults = Row._field_defaults | {"base_time": np.full(len(self.good), NO_TIME)}
-        return pd.DataFrame(origin | defaults | fields, copy=False)[self.good]
+    def take(self, rows: np.ndarray) -> "Cells":
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        return Cells(columns, self.job[rows], self.line[rows], self.width[rows])

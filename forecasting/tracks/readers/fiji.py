@@ -10,7 +10,7 @@ from forecasting.tracks.files import File
 from forecasting.tracks.readers import body, grid, times, values
 from forecasting.tracks.readers.base import NO_TIME, Job, Reader, one_by_one
 from forecasting.tracks.readers.clock import Clock
-from forecasting.tracks.readers.columns import Sieve
+from forecasting.tracks.readers.sieve import Sieve
 from forecasting.tracks.units import EAST_FACTOR
 
 AGENCY = "FMS"

@@ -11,7 +11,7 @@ from itertools import islice
 from forecasting.errors import InputError
 from forecasting.tracks.files import File
 
-Cells = tuple[int, list[str]]
+Line = tuple[int, list[str]]
 """A row's line number and its cells."""
 IsHeading = Callable[[list[str]], bool]
 TITLE_ROWS = 60
@@ -26,11 +26,11 @@ class Grid:
     file: File
     delimiter: str
     """Empty for a workbook."""
-    rows: Callable[[], Iterator[Cells]]
+    rows: Callable[[], Iterator[Line]]
     """All of them, from the top."""
     above: list[list[str]]
     heading: list[str]
-    first: Cells
+    first: Line
     """The first row under the heading that holds anything; line 0 if there is none."""
 
     def places(self, *names: str) -> dict[str, int]:
@@ -39,7 +39,7 @@ class Grid:
         return {name: heading.index(key(name)) if key(name) in heading else -1 for name in names}
 
 
-def _split(file: File, text: str, delimiter: str) -> Iterator[Cells]:
+def _split(file: File, text: str, delimiter: str) -> Iterator[Line]:
     lines = io.StringIO(text, newline=None)
     if delimiter == " ":
         yield from enumerate(map(_SPACED.findall, lines), 1)
@@ -54,7 +54,7 @@ def _split(file: File, text: str, delimiter: str) -> Iterator[Cells]:
 
 
 def _grid(
-    file: File, delimiter: str, top: Iterator[Cells], rows: Callable[[], Iterator[Cells]], is_heading: IsHeading
+    file: File, delimiter: str, top: Iterator[Line], rows: Callable[[], Iterator[Line]], is_heading: IsHeading
 ) -> Grid | None:
     above: list[list[str]] = []
     for _, cells in islice(top, TITLE_ROWS):
@@ -68,13 +68,13 @@ def _grid(
 def grids(file: File, is_heading: IsHeading) -> list[Grid]:
     """The table in a text, or in each sheet of a workbook, that has such a heading. Only a text's head is read."""
 
-    def text_rows(delimiter: str) -> Iterator[Cells]:
+    def text_rows(delimiter: str) -> Iterator[Line]:
         return _split(file, file.text, delimiter)
 
     if file.is_workbook:
         sheets = (partial(enumerate, sheet, 1) for sheet in file.sheets)
         return [grid for rows in sheets if (grid := _grid(file, "", rows(), rows, is_heading))]
-    for delimiter in (*DELIMITERS, " "):
+    for delimiter in (each for each in (*DELIMITERS, " ") if each in file.head):
         if grid := _grid(
             file, delimiter, _split(file, file.head, delimiter), partial(text_rows, delimiter), is_heading
         ):

@@ -8,7 +8,8 @@ from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.readers import body, bom, fiji, grid, meteofrance, values
 from forecasting.tracks.readers.base import OUTSIDE, Job, Reader, one_by_one
 from forecasting.tracks.readers.clock import Clock
-from forecasting.tracks.readers.columns import Sieve, parsed
+from forecasting.tracks.readers.columns import Cells
+from forecasting.tracks.readers.sieve import Sieve
 from forecasting.tracks.units import EAST_FACTOR, OVERALL_FACTOR, WEST_FACTOR
 
 # Column prefix: our name for the agency, its place in IFLAG, and its 10-minute factor. The places count
@@ -31,57 +32,58 @@ def _atcf_id(text: str) -> str:
     return found if ids.family(found := f"SH{text[2:]}") == ids.ATCF and text.startswith("S") else ""
 
 
-def _agency_winds(job: Job, sieve: Sieve, cells: pd.DataFrame, prefix: str) -> pd.DataFrame:
-    agency, place, factor = _AGENCIES[prefix]
-    if place is not None:
-        made_up = parsed(cells["IFLAG"], lambda flags: len(flags) > 9 and flags[place] in "PI")
-        sieve.skip("interpolated by IBTrACS from later fixes", made_up)
-    if prefix == "WMO":
-        # This column passes from one agency to the next as the storm moves.
-        named = parsed(cells["WMO_AGENCY"], lambda name: name or None).groupby(cells["SID"])
-        sieve.skip("another agency's wind", named.ffill().fillna("") != named.transform("last").fillna(""))
-    fields = {
-        name.lower(): parsed(cells[f"{prefix}_{name}"], parse).fillna(parsed(cells[name], parse))
-        for name, parse in (("LAT", values.latitude), ("LON", values.longitude))
-    }
-    wind_kt = parsed(cells[f"{prefix}_WIND"], values.number) * job.to_knots("kt", factor)
-    return pd.DataFrame(fields | {"wind_kt": wind_kt, "source": agency})
-
-
-def _chosen_agencies(cells: pd.DataFrame) -> np.ndarray:
+def _chosen_agencies(cells: Cells) -> np.ndarray:
     """JTWC's winds if there are any; else the agency with the most, and the mixed WMO column only as a last resort."""
-    winds = pd.DataFrame({prefix: parsed(cells[f"{prefix}_WIND"], values.number) > 0 for prefix in _AGENCIES})
-    counts = winds.groupby(cells["SID"]).transform("sum").to_numpy(float)
-    return (counts * [1e6, 1, 1, 1, 1, 1e-3, 1e-6]).argmax(axis=1)
+    storm = cells["SID"].codes
+    counts = [np.bincount(storm, cells[f"{prefix}_WIND"].parsed(values.number) > 0) for prefix in _AGENCIES]
+    return (np.transpose(counts) * [1e6, 1, 1, 1, 1, 1e-3, 1e-6]).argmax(axis=1)[storm]
 
 
-def _southern(job: Job, table: grid.Grid) -> pd.DataFrame:
+def _skip_not_observed(sieve: Sieve, cells: Cells, prefix: str, rows: np.ndarray) -> None:
+    if (place := _AGENCIES[prefix][1]) is not None:
+        made_up = cells["IFLAG"].parsed(lambda flags: len(flags) > 9 and flags[place] in "PI", bool)
+        sieve.skip("interpolated by IBTrACS from later fixes", rows & made_up)
+    else:
+        # The WMO column passes from one agency to the next as the storm moves.
+        named = pd.Series(cells["WMO_AGENCY"].words()).replace("", None).groupby(cells["SID"].codes)
+        sieve.skip("another agency's wind", rows & (named.ffill().fillna("") != named.transform("last").fillna("")))
+
+
+def _agency_values(job: Job, cells: Cells, prefix: str) -> list[np.ndarray]:
+    """Latitude, longitude and wind. Where the agency gives no position, IBTrACS's merged one serves."""
+    found = []
+    for name, parse in (("LAT", values.latitude), ("LON", values.longitude)):
+        own = cells[f"{prefix}_{name}"].parsed(parse)
+        found.append(np.where(np.isnan(own), cells[name].parsed(parse), own))
+    return [*found, cells[f"{prefix}_WIND"].parsed(values.number) * job.to_knots("kt", _AGENCIES[prefix][2])]
+
+
+def _southern(job: Job, table: grid.Grid) -> Cells:
     """Two thirds of the whole file are northern, and go before the slower steps."""
     cells = body.cells(table, table.places(*_COLUMNS))
     sieve = Sieve([job], cells)
-    sieve.good &= parsed(cells["SID"], bool).to_numpy()  # The units row has no id.
-    sieve.skip(OUTSIDE, parsed(cells["LAT"], values.latitude) > 0)
-    sieve.skip("a spur of another track", parsed(cells["TRACK_TYPE"], lambda kind: "spur" in kind))
-    return cells[sieve.good].reset_index(drop=True)
+    sieve.good &= ~cells["SID"].equals("")  # The units row has no id.
+    sieve.skip(OUTSIDE, cells["LAT"].parsed(values.latitude) > 0)
+    sieve.skip("a spur of another track", cells["TRACK_TYPE"].matches("spur"))
+    return cells.take(sieve.good)
 
 
 def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
-    if (cells := _southern(job, table)).empty:
-        return pd.DataFrame()
-    sieve, chosen = Sieve([job], cells), _chosen_agencies(cells)
+    cells = _southern(job, table)
+    sieve, chosen, found = Sieve([job], cells), _chosen_agencies(cells), np.empty((3, len(cells)))
     time = Clock.of(job, cells["ISO_TIME"]).read(cells["ISO_TIME"], sieve)
-    winds = pd.concat(
-        _agency_winds(job, sieve, cells[chosen == number], prefix)
-        for number, prefix in enumerate(_AGENCIES)
-        if number in chosen
-    )
+    for number, prefix in enumerate(_AGENCIES):
+        if (rows := chosen == number).any():
+            _skip_not_observed(sieve, cells, prefix, rows)
+            found[:, rows] = _agency_values(job, cells.take(rows), prefix)
     return sieve.rows(
-        storm=parsed(cells["SID"], str),
-        name=parsed(cells["NAME"], ids.proper_name),
+        storm=cells["SID"].words(),
+        name=cells["NAME"].words(ids.proper_name),
         time=time,
-        final=parsed(cells["TRACK_TYPE"], lambda kind: kind.lower() == "main"),
-        atcf_id=parsed(cells["USA_ATCF_ID"], _atcf_id),
-        **winds.sort_index(),
+        **dict(zip(("lat", "lon", "wind_kt"), found, strict=True)),
+        source=np.array([agency for agency, *_ in _AGENCIES.values()], object)[chosen],
+        final=cells["TRACK_TYPE"].matches("(?i)^main$"),
+        atcf_id=cells["USA_ATCF_ID"].words(_atcf_id),
     )
 
 

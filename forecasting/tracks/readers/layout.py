@@ -80,7 +80,7 @@ def _said_above(table: grid.Grid, about: str) -> str:
     return "".join(f" {cell}" for cells in table.above for cell in cells if re.search(about, cell, re.IGNORECASE))
 
 
-def _units_row(table: grid.Grid) -> grid.Cells:
+def _units_row(table: grid.Grid) -> grid.Line:
     _, cells = table.first
     is_units = not re.search(r"\d{3}|\d[/.:]", "".join(cells)) and any(map(headings.unit, cells))
     return table.first if is_units else (0, [])

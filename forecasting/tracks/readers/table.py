@@ -12,13 +12,14 @@ from forecasting.exports import FORMULA_START
 from forecasting.tracks import ids
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.readers import body, grid, headings, values
-from forecasting.tracks.readers.base import NO_TIME, Job, Rank, Reader, one_by_one
+from forecasting.tracks.readers.base import Job, Rank, Reader, one_by_one
 from forecasting.tracks.readers.clock import Clock
-from forecasting.tracks.readers.columns import Sieve, joined, parsed
+from forecasting.tracks.readers.columns import Cells, Column
 from forecasting.tracks.readers.layout import Layout, is_heading, layout
+from forecasting.tracks.readers.sieve import Sieve
 from forecasting.tracks.units import MAX_WIND_KT, OVERALL_FACTOR
 
-_FORECAST = re.compile(r"forecast|fcst|pr[eé]v|predict", re.IGNORECASE)
+_FORECAST = r"(?i)forecast|fcst|pr[eé]v|predict"
 _NO_START = "in a table with no base_time column to say when it began"
 _MIDNIGHT = re.compile(r"[ T]00:00(:00)?$")
 
@@ -30,7 +31,6 @@ def _unguarded(text: str) -> str:
 
 def _joined_time(*parts: str) -> str:
     """One text from a date and a time of day, or from year, month, day and time."""
-    parts = tuple(part.strip() for part in parts)
     date, clock = parts if len(parts) == 2 else ("-".join(parts[:3]), ":".join(parts[3:]))
     if not clock:
         return f"{date} at no time"
@@ -39,19 +39,20 @@ def _joined_time(*parts: str) -> str:
     return f"{_MIDNIGHT.sub('', date)} {clock}"
 
 
-def _cells(found: grid.Grid, table: Layout) -> pd.DataFrame:
+def _cells(found: grid.Grid, table: Layout) -> tuple[Cells, Column]:
+    """The cells by role, and the times in one column however many the table has them in."""
     parts = {f"time {place}": place for place in table.time_places}
     cells = body.cells(found, table.places | parts)
-    cells = cells[cells["line"] != table.units_line].reset_index(drop=True)
+    cells = cells.take(cells.line != table.units_line)
     times = [cells[name] for name in parts]
-    return cells.assign(time=joined(times, _joined_time) if len(times) > 1 else times[0])
+    return cells, Column.joined(times, _joined_time) if len(times) > 1 else times[0]
 
 
-def _skip_misshapen(sieve: Sieve, cells: pd.DataFrame, found: grid.Grid, table: Layout) -> None:
+def _skip_misshapen(sieve: Sieve, cells: Cells, found: grid.Grid, table: Layout) -> None:
     last = max(*table.time_places, *(table.places[role] for role in ("wind", "lat", "lon")))
-    sieve.skip("the row is cut short", cells["width"] <= last)
+    sieve.skip("the row is cut short", cells.width <= last)
     if found.delimiter:
-        too_wide = cells["width"] > len(found.heading)
+        too_wide = cells.width > len(found.heading)
         sieve.skip("the row has more cells than the heading; is there a decimal comma?", too_wide)
 
 
@@ -67,14 +68,14 @@ def _wind_kt(job: Job, table: Layout, text: str) -> float:
     return wind * job.to_knots(unit or "kt", OVERALL_FACTOR if table.ten_minute else None)
 
 
-def _winds(job: Job, sieve: Sieve, cells: pd.DataFrame, table: Layout) -> pd.Series:
+def _winds(job: Job, sieve: Sieve, cells: Cells, table: Layout) -> np.ndarray:
     if not table.ten_minute:
         job.note("assumed", "winds are 1-minute means")
     wind_kt = sieve.parse(cells["wind"], partial(_wind_kt, job, table))
-    if not job.options.implausible and (beyond := sieve.good & (wind_kt > MAX_WIND_KT)).any():
-        line, text = cells.loc[beyond.idxmax(), ["line", "wind"]]
+    if not job.options.implausible and len(beyond := np.flatnonzero(wind_kt > MAX_WIND_KT)):
+        line, text = cells.line[beyond[0]], cells["wind"][beyond[:1]].words()[0]
         raise AmbiguousError(
-            f"{job.file.label}, line {line}: a wind of {text.strip()} is beyond any cyclone's. "
+            f"{job.file.label}, line {line}: a wind of {text} is beyond any cyclone's. "
             "Is it a pressure, or in another unit? Correct it, or leave it out.",
             "implausible",
             ("skip",),
@@ -88,52 +89,47 @@ def _no_lead(text: str) -> float:
     return lead_h
 
 
-def _base_times(sieve: Sieve, cells: pd.DataFrame, clock: Clock) -> np.ndarray:
+def _base_times(sieve: Sieve, cells: Cells, clock: Clock) -> np.ndarray:
     """NaT for an observation. A forecast row that does not say when it began is skipped."""
-    given, base_time = parsed(cells["base_time"], bool).to_numpy(), np.full(len(cells), NO_TIME)
-    if given.any():
-        base_time[given] = clock.read(cells.loc[given, "base_time"], sieve)
-    sieve.parse(cells["lead"][~given], _no_lead)
-    sieve.skip(f"a forecast, {_NO_START}", ~given & parsed(cells["kind"], lambda text: bool(_FORECAST.search(text))))
-    return base_time
+    blank = cells["base_time"].equals("")
+    sieve.parse(cells["lead"], _no_lead, among=blank)
+    sieve.skip(f"a forecast, {_NO_START}", blank & cells["kind"].matches(_FORECAST))
+    return clock.read(cells["base_time"], sieve, ~blank)
 
 
-def _storms(cells: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+def _storms(cells: Cells) -> tuple[Column, Column]:
     """Each row's id and name. People write them once, on a storm's first row, which may itself be skipped."""
-    storm, name = (parsed(cells[role], _unguarded) for role in ("storm", "name"))
-    storm = storm.where(storm != "", name)
-    latest = np.maximum.accumulate(np.where(storm != "", np.arange(len(cells)), 0))
-    return storm.take(latest).set_axis(cells.index), name.take(latest).set_axis(cells.index)
+    storm = Column.joined([cells["storm"], cells["name"]], lambda storm, name: storm or name)
+    latest = np.maximum.accumulate(np.where(storm.equals(""), 0, np.arange(len(cells))))
+    return storm[latest], cells["name"][latest]
 
 
-def _sources(cells: pd.DataFrame, storm: pd.Series, forecast: np.ndarray, table: Layout) -> pd.Series:
-    agency, aid = (parsed(cells[role], _unguarded) for role in ("agency", "aid"))
+def _sources(cells: Cells, storm: Column, table: Layout) -> np.ndarray:
     # Under JTWC's id and in its averaging period, a table continues JTWC's track.
-    numbered = [each for each in storm.unique() if ids.family(each) in (ids.ATCF, ids.INVEST)]
-    if numbered and not table.ten_minute:
-        agency = agency.mask((agency == "") & storm.isin(numbered), JTWC)
-    return agency.mask(forecast, aid.replace("", "table")) if forecast.any() else agency
+    jtwc = storm.parsed(lambda each: ids.family(each) in (ids.ATCF, ids.INVEST) and not table.ten_minute, bool)
+    agency = np.where(jtwc & cells["agency"].equals(""), JTWC, cells["agency"].words(_unguarded))
+    return np.where(cells["base_time"].equals(""), agency, cells["aid"].words(lambda aid: _unguarded(aid) or "table"))
 
 
 def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
     table = layout(job, found)
-    cells = _cells(found, table)
+    cells, times = _cells(found, table)
     sieve = Sieve([job], cells)
     _skip_misshapen(sieve, cells, found, table)
-    clock = Clock.of(job, cells["time"][sieve.good], table.utc_offset_h)
-    time, wind_kt = clock.read(cells["time"], sieve), _winds(job, sieve, cells, table)
+    clock = Clock.of(job, times[sieve.good], table.utc_offset_h)
+    time, wind_kt = clock.read(times, sieve), _winds(job, sieve, cells, table)
     base_time, (storm, name) = _base_times(sieve, cells, clock), _storms(cells)
     return sieve.rows(
-        storm=storm,
-        name=name,
+        storm=storm.words(_unguarded),
+        name=name.words(_unguarded),
         time=time,
         lat=sieve.parse(cells["lat"], partial(values.latitude, unsigned=table.lat_sign)),
         lon=sieve.parse(cells["lon"], partial(values.longitude, unsigned=table.lon_sign)),
         wind_kt=wind_kt,
-        source=_sources(cells, storm, ~np.isnat(base_time), table),
+        source=_sources(cells, storm, table),
         rank=Rank.TYPED.value,
         base_time=base_time,
-        atcf_id=parsed(cells["atcf_id"], str),
+        atcf_id=cells["atcf_id"].words(),
     )
 
 

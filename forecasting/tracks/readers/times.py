@@ -69,6 +69,10 @@ def _zone(name: str | None, offset_s: int | None) -> timezone | None:
     return timezone(timedelta(seconds=offset_s))
 
 
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).lstrip("'").split())
+
+
 def _written(text: str, day_first: bool) -> datetime:
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         return _SPREADSHEET_EPOCH + timedelta(days=float(text.replace(",", ".")))
@@ -97,7 +101,7 @@ def _iso_date(match: re.Match[str], day_first: bool) -> str:
 def typed(text: str, day_first: bool = True, utc_offset_h: float = 0) -> datetime:
     """A time as people and spreadsheets write it, to the nearest minute."""
     try:
-        time = _written(" ".join(unicodedata.normalize("NFKC", text).lstrip("'").split()), day_first)
+        time = _written(_plain(text), day_first)
         offset = time.utcoffset()
         time = time.replace(tzinfo=None) - (timedelta(hours=utc_offset_h) if offset is None else offset)
         return (
@@ -110,10 +114,10 @@ def typed(text: str, day_first: bool = True, utc_offset_h: float = 0) -> datetim
 def utc(time: str | datetime) -> pd.Timestamp:
     """A time that a user gave as an option or an argument. Without a zone it is UTC."""
     if isinstance(time, str):
-        if undecided([time]) and evident_day_first([time]) is None:
+        if (day_first := evident_day_first(undecided([time]))) is None:
             raise InputError(f"{quoted(time)} could be day/month or month/day. Write it as 2027-01-24T06:00Z.")
         try:
-            time = typed(time, evident_day_first([time]) is not False)
+            time = typed(time, day_first)
         except ValueError as error:
             raise InputError(f"{error}. Write it as 2027-01-24T06:00Z.") from None
     return pd.to_datetime(time, utc=True).as_unit("us")
@@ -121,7 +125,7 @@ def utc(time: str | datetime) -> pd.Timestamp:
 
 def undecided(texts: Iterable[str]) -> list[str]:
     """The times that are written as day/month/year or month/day/year."""
-    return [text for text in texts if _DAY_MONTH.search(text)]
+    return [text for text in map(_plain, texts) if _DAY_MONTH.search(text)]
 
 
 def evident_day_first(texts: list[str]) -> bool | None:
