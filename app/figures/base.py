@@ -64,7 +64,11 @@ def time_axis(**more: Any) -> dict[str, Any]:
 
 def _legend_px(traces: list[Trace], width_px: int) -> int:
     names = [trace["name"] for trace in traces if trace["name"] and trace.get("showlegend", True)]
-    return 8 + _LEGEND_ROW_PX * math.ceil(sum(_ENTRY_PX + _LETTER_PX * len(name) for name in names) / width_px)
+    widths = [_ENTRY_PX + _LETTER_PX * len(name) for name in names]
+    if sum(widths) <= width_px:
+        return 8 + _LEGEND_ROW_PX * bool(names)
+    # A legend that overflows one row becomes a grid, with every column as wide as its widest entry.
+    return 8 + _LEGEND_ROW_PX * math.ceil(len(names) / max(width_px // max(widths), 1))
 
 
 def figure(

@@ -35,7 +35,7 @@ def overlay(case: Case, display: Display, others: Sequence[str], levels: dict[in
             traces.append(line(f"{subtask} fixes (not yet)", case.hours[:1], [np.nan], faded(colour, 0.45), 2, "dot"))
     traces += [_method(method, case.hours, display.wind(case.median_kt(method))) for method in others]
     for number, (window, wind_kt) in enumerate(levels.items(), 1):
-        name = f"HLNet, mean of the last {window} fixes" if window > 1 else "HLNet, unsmoothed"
+        name = f"HLNet, {window}-fix mean" if window > 1 else "HLNet, unsmoothed"
         traces.append(
             line(
                 name,
