@@ -21,29 +21,29 @@ _LONGEST = 3
 """Fixes used, at most. There is one regression for each number up to this."""
 
 
-def _terms(inputs: Inputs, fixes: int) -> np.ndarray:
+def _terms(inputs: Inputs, rows: np.ndarray, fixes: int) -> np.ndarray:
     names = (*_PREDICTORS, f"poleward over {fixes - 1}", f"eastward over {fixes - 1}")
     trend = (inputs.history_kt[:, 0] - inputs.history_kt[:, fixes - 1]) / 10
-    linear = np.column_stack([trend, *(values for values in map(inputs.column, names) if values is not None)])
+    linear = np.column_stack([trend, *(values for values in map(inputs.column, names) if values is not None)])[rows]
     first, second = np.triu_indices(linear.shape[1])
     return linear[:, first] * linear[:, second]
 
 
+def _regression(samples: Samples, fixes: int) -> np.ndarray:
+    rows = np.flatnonzero((samples.inputs.column("northern") != 1) & (samples.inputs.subtask >= fixes))
+    order, change_kt, ends = ridge.longest_first(samples.change_kt[rows])
+    share = np.sqrt(samples.weight[rows[order], None], dtype=float)
+    terms = _terms(samples.inputs, rows[order], fixes) * share
+    return ridge.by_lead(terms.T, change_kt * share, ends, _RIDGE)[0].astype(np.float32).T
+
+
 def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
-    southern = samples.inputs.column("northern") != 1
-    weights = {}
-    for fixes in range(1, _LONGEST + 1):
-        cases = samples.take(np.flatnonzero(southern & (samples.inputs.subtask >= fixes)))
-        order, change_kt, ends = ridge.longest_first(cases.change_kt)
-        share = np.sqrt(cases.weight[order, None], dtype=float)
-        terms = _terms(cases.inputs.take(order), fixes) * share
-        weights[str(fixes)] = ridge.by_lead(terms.T, change_kt * share, ends, _RIDGE)[0].astype(np.float32).T
-    return weights
+    return {str(fixes): _regression(samples, fixes) for fixes in range(1, _LONGEST + 1)}
 
 
 def predict(weights: Weights, inputs: Inputs) -> np.ndarray:
     change_kt = np.empty((len(inputs), len(LEADS_H)), np.float32)
     for fixes in range(1, _LONGEST + 1):
         if len(rows := np.flatnonzero(np.minimum(inputs.subtask, _LONGEST) == fixes)):
-            change_kt[rows] = _terms(inputs.take(rows), fixes) @ weights[str(fixes)]
+            change_kt[rows] = _terms(inputs, rows, fixes) @ weights[str(fixes)]
     return change_kt

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from forecasting.predictors.inputs import LEADS_H, Inputs
+from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs
 
 Weights = dict[str, np.ndarray]
 SCALE_KT = np.minimum(5 * (LEADS_H / 6) ** 0.55, 20).astype(np.float32)
@@ -34,10 +34,11 @@ class Samples:
     def take(self, rows: np.ndarray) -> "Samples":
         return Samples(self.inputs.take(rows), self.change_kt[rows], self.weight[rows], self.season[rows])
 
-    def draw(self, count: int, rng: np.random.Generator) -> "Samples":
-        """A random set of cases, picked in proportion to their weights and so counting equally."""
-        chance = self.weight.astype(np.float64)
-        rows = rng.choice(len(self), count, p=chance / chance.sum())
+    def draw(self, count: int, rng: np.random.Generator, subtask: int = SUBTASKS[0]) -> "Samples":
+        """Random cases that support a subtask, picked in proportion to their weights and so counting equally."""
+        supported = np.flatnonzero(self.inputs.subtask >= subtask)
+        chance = self.weight[supported].astype(np.float64)
+        rows = rng.choice(supported, count, p=chance / chance.sum())
         return Samples(self.inputs.take(rows), self.change_kt[rows], np.ones(count, np.float32), self.season[rows])
 
 

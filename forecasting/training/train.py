@@ -14,6 +14,7 @@ from forecasting.errors import InputError
 from forecasting.methods.learner import Weights
 from forecasting.models.ensemble import MEMBERS, left_out_by
 from forecasting.models.model import TYPICAL_WINDS_KT, Metadata, Model, variant
+from forecasting.predictors.build import in_batches
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.predictors.windows import usable
 from forecasting.progress import Progress, silent
@@ -83,7 +84,9 @@ def _typical(cases: Cases) -> np.ndarray:
     inputs = cases.samples.inputs
     counts = cases.samples.weight * cases.home * (inputs.subtask == SUBTASKS[-1])
     nearness = counts * np.exp(-np.abs(inputs.history_kt[:, 0] - TYPICAL_WINDS_KT[:, None]) / 5)
-    return (nearness @ inputs.values / nearness.sum(axis=1, keepdims=True)).astype(np.float32)
+    # Taken whole, the product would first copy every predictor to double precision.
+    totals = sum(nearness[:, rows] @ inputs.values[rows] for rows in in_batches(np.arange(len(inputs))))
+    return (totals / nearness.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
 def _run(task: str, jobs: dict[Any, Any], progress: Progress) -> dict[Any, Any]:

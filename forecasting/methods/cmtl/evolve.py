@@ -18,8 +18,7 @@ RIDGE, WEIGHT_PENALTY = 3.0, 2e-3
 SCORED_LEADS = lead_index((12, 24, 48, 96))
 
 
-def _cases(samples: Samples, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    drawn = samples.draw(count, rng)
+def _arrays(drawn: Samples) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     order, change_kt, ends = ridge.longest_first(drawn.change_kt)
     # Clipping makes least squares aim nearer the median, which is what is scored.
     target = (change_kt / SCALE_KT).clip(-2.5, 2.5).astype(np.float32)
@@ -28,11 +27,10 @@ def _cases(samples: Samples, count: int, rng: np.random.Generator) -> tuple[np.n
 
 def evolve(samples: Samples, rng: np.random.Generator, phases: int) -> Weights:
     topology = Topology(samples.inputs.widths, EVOLVED_UNITS)
-    supported = [samples.take(np.flatnonzero(samples.inputs.subtask >= subtask)) for subtask in SUBTASKS]
 
     def context(module: int, best: Sequence[np.ndarray]) -> Fitness:
         # Fresh cases every turn keep the search from learning any of them by heart.
-        inputs, target, ends = _cases(supported[module], CASES, rng)
+        inputs, target, ends = _arrays(samples.draw(CASES, rng, SUBTASKS[module]))
         scored = np.ascontiguousarray(target[:, SCORED_LEADS])
 
         def fitness(population: np.ndarray) -> np.ndarray:
@@ -55,7 +53,7 @@ def evolve(samples: Samples, rng: np.random.Generator, phases: int) -> Weights:
     )
     readouts = np.zeros((len(topology), EVOLVED_UNITS[-1], len(LEADS_H)), np.float32)
     for module, units in enumerate(EVOLVED_UNITS):
-        inputs, target, ends = _cases(supported[module], 8 * CASES, rng)
+        inputs, target, ends = _arrays(samples.draw(8 * CASES, rng, SUBTASKS[module]))
         hidden = activations(topology.decode(best[: module + 1]), inputs)
         readouts[module, :units] = ridge.by_lead(hidden, target, ends, RIDGE)[0].T
     return {"evolved": topology.decode(best), "evolved_readout": np.diff(readouts, axis=0, prepend=np.float32(0))}
