@@ -47,6 +47,8 @@ class Starts:
     given: GivenTrack
     track_source: np.ndarray
     """The aid whose track is followed, or ""."""
+    is_track_chosen: bool = False
+    """Whether a forecaster chose the track. Ensemble members then give only the spread about it."""
 
     def __len__(self) -> int:
         return len(self.fixes)
@@ -64,13 +66,17 @@ class Starts:
             self.given.take(rows),
             self.track_source[rows],
         )
-        return Starts(fixes, self.windows.take(rows), self.shear.take(rows), *guidance)
+        return Starts(fixes, self.windows.take(rows), self.shear.take(rows), *guidance, self.is_track_chosen)
 
     def with_runs(self, runs: Runs, without: Iterable[str] = (), follow_tracks: bool = True) -> "Starts":
         """The same starts with these runs. The models that `without` names give neither winds nor a track."""
         unwanted = runs.called(list(without))
         given, source = forecast_tracks(self.fixes, runs.take(~unwanted & follow_tracks))
         return replace(self, runs=runs, unwanted=unwanted, given=given, track_source=source)
+
+    def with_track(self, given: GivenTrack, source: str) -> "Starts":
+        """The same starts on a track that a forecaster chose. A blank `source` is the extrapolated track."""
+        return replace(self, given=given, track_source=np.full(len(self), source, object), is_track_chosen=True)
 
     @cached_property
     def votes(self) -> Votes:
