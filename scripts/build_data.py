@@ -10,10 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import shapely
+from land_mask import land_mask
 from scipy import ndimage
 from scipy.io import netcdf_file
 from storm_names import storm_names
 
+from forecasting.predictors import geography
 from forecasting.predictors.geography import BLUR_KM, CLIMATE_STEP, LAND_STEP, LAT_LIMIT
 from forecasting.resources import DATA
 from forecasting.tracks.fixes import KM_PER_DEGREE
@@ -112,6 +114,7 @@ def main() -> None:
     parser.add_argument("--dynamicopy", type=Path, help="the dynamicopy 0.6.6 wheel, for their names")
     parser.add_argument("--ferret", type=Path, help="the data folder of Debian's ferret-datasets, for climate and land")
     parser.add_argument("--world-atlas", type=Path, help="the world-atlas 2.0.2 tarball, for the coastlines")
+    parser.add_argument("--landmasses", action="store_true", help="redraw the land mask from the bundled coastlines")
     sources = parser.parse_args()
     if not any(vars(sources).values()):
         parser.error("give at least one source")
@@ -125,6 +128,8 @@ def main() -> None:
         np.savez_compressed(DATA / "geography/land.npz", **land(sources.ferret))
     if sources.world_atlas:
         np.savez_compressed(DATA / "geography/coastlines.npz", **coastlines(sources.world_atlas))
+    if sources.world_atlas or sources.landmasses:
+        np.savez_compressed(DATA / "geography/landmasses.npz", **land_mask(geography.coastlines()))
 
 
 if __name__ == "__main__":

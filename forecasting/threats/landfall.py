@@ -1,0 +1,117 @@
+"""The chance of landfall, and its place, time and strength on each coast that may be struck."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.threats import coast, gazetteer
+from forecasting.threats.crossings import Crossings, crossings
+from forecasting.threats.landmarks import Landmarks
+from forecasting.threats.scenarios import Scenarios
+from forecasting.tracks.fixes import wrap
+
+LEAST_CHANCE = 0.01
+"""A coast with less is not listed, though it counts towards the chance of any landfall."""
+STRETCH_KM = 1000
+"""The longest stretch of one coast that is reported as one."""
+QUANTILES = (0.1, 0.5, 0.9)
+_TIMES = ["earliest", "likeliest", "latest"]
+_NUMBERS = ["lat", "lon", "chance", *_TIMES, "wind_kt", "q10", "q90"]
+
+
+@dataclass(frozen=True)
+class Landfall:
+    chance: float
+    """That the centre crosses from sea to any land within 120 hours, from 0 to 1."""
+    coasts: pd.DataFrame
+    """One row for each island or stretch of coast, likeliest first. One storm may strike several.
+
+    `where` names it, `lat` and `lon` (from -180 to 180) are the middle landfall along it, and `chance` is that of a
+    landfall on it. The rest hold if that happens: `earliest`, `likeliest` and `latest` are the 10%, 50% and 90% times
+    in UTC, and `wind_kt` is the median peak 1-minute wind at the coast, between `q10` and `q90`.
+    """
+    is_ashore: bool = False
+    """Whether the centre is over land at the start. The chances are then those of another landfall."""
+
+
+def landfall(scenarios: Scenarios, places: pd.DataFrame | None = None) -> Landfall:
+    """Where, when and how strongly the centre may come ashore.
+
+    Args:
+        scenarios: The storm's possible futures.
+        places: The towns that coasts are named by, as `gazetteer.places` gives them. By default, those.
+    """
+    found = crossings(scenarios)
+    struck = [stretch for stretch in stretches(found) if len(stretch.scenario) >= LEAST_CHANCE * len(scenarios)]
+    table = _table(struck, scenarios)
+    table.insert(0, "where", pd.array(_in_words(struck, places), dtype="str"))
+    return Landfall(
+        chance=len(np.unique(found.scenario)) / len(scenarios),
+        coasts=table.sort_values(["chance", "likeliest"], ascending=[False, True], ignore_index=True),
+        is_ashore=bool(coast.landmass_at(scenarios.centre_lat[:1], scenarios.centre_lon[:1])[0] != coast.SEA),
+    )
+
+
+def stretches(found: Crossings) -> Iterator[Crossings]:
+    """The landfalls on each island or stretch of coast: each scenario's first there, in order along the shore."""
+    for landmass in np.unique(found.landmass):
+        here = found.take(found.landmass == landmass)
+        point = coast.nearest_shore_point(landmass, here.lat, here.lon)
+        for rows, along in _busiest_first(point, len(coast.shore(landmass))):
+            _, first = np.unique(here.scenario[rows], return_index=True)
+            yield here.take(rows[first[np.argsort(along[first], kind="stable")]])
+
+
+def _busiest_first(point: np.ndarray, points: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Cut a closed shore into stretches that hold the most landfalls. Each gives its rows, and how far along they are.
+
+    The cuts follow the storm, so that no fixed border divides one threat in two.
+    """
+    length = min(STRETCH_KM // coast.SHORE_STEP_KM, points)
+    left = np.arange(len(point))
+    while len(left):
+        count = np.bincount(point[left], minlength=points)
+        held = np.convolve(np.r_[count, count[: length - 1]], np.ones(length, int), "valid")
+        along = (point[left] - held.argmax()) % points
+        is_held = along < length
+        yield left[is_held], _from_widest_gap(along[is_held], points)
+        left = left[~is_held]
+
+
+def _from_widest_gap(along: np.ndarray, points: int) -> np.ndarray:
+    """Count from the end of the longest empty shore, since an island's has no beginning of its own."""
+    struck = np.unique(along)
+    gaps = np.diff(struck, prepend=struck[-1] - points)
+    return (along - struck[gaps.argmax()]) % points
+
+
+def _points(stretch: Crossings) -> list[tuple[float, float]]:
+    """The landfalls that lie 10%, 50% and 90% of the way through those along a stretch."""
+    rows = [int(share * len(stretch.lat)) for share in QUANTILES]
+    return list(zip(stretch.lat[rows], wrap(stretch.lon[rows]), strict=True))
+
+
+def _table(struck: list[Crossings], scenarios: Scenarios) -> pd.DataFrame:
+    numbers = np.reshape([_numbers(stretch, len(scenarios)) for stretch in struck], (-1, len(_NUMBERS)))
+    columns = dict(zip(_NUMBERS, numbers.T, strict=True))
+    for name in _TIMES:
+        columns[name] = scenarios.base_time + pd.to_timedelta(np.round(60 * columns[name]), unit="min")
+    return pd.DataFrame(columns)
+
+
+def _numbers(stretch: Crossings, scenarios: int) -> list[float]:
+    leads_h, (low_kt, wind_kt, high_kt) = np.quantile([stretch.lead_h, stretch.wind_kt], QUANTILES, axis=1).T
+    return [*_points(stretch)[1], len(stretch.scenario) / scenarios, *leads_h, wind_kt, low_kt, high_kt]
+
+
+def _in_words(struck: list[Crossings], places: pd.DataFrame | None) -> list[str]:
+    if not struck:
+        return []
+    landmarks = Landmarks.of(gazetteer.places() if places is None else places)
+    words = []
+    for stretch in struck:
+        first, middle, last = _points(stretch)
+        words.append(landmarks.describe(stretch.landmass[0], middle, (first, last)))
+    return words
