@@ -13,7 +13,7 @@ def position(lat: float, lon: float, *, exact: bool = False) -> str:
     if math.isnan(lat):
         return ""
     south, east = (f"{abs(degrees):.7g}" if exact else f"{abs(degrees):.1f}" for degrees in (lat, lon))
-    return f"{south}°S {east}°{'W' if lon < 0 else 'E'}"
+    return f"{south}°{'N' if lat > 0 else 'S'} {east}°{'W' if lon < 0 else 'E'}"
 
 
 def count(number: int, thing: str) -> str:

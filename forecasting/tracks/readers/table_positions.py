@@ -24,15 +24,15 @@ _SEPARATORS = (r"[;/]", r",\s", r"\s+", ",")
 """In order of certainty: a comma may be a decimal one."""
 
 
-def _halves(text: str, lon_first: bool) -> tuple[str, str]:
+def halves(text: str, lon_first: bool) -> tuple[str, str]:
     """Latitude and longitude, from a cell such as "17.1S 177.6E" or "(-17.1, 177.6)"."""
     bare = text[:100].strip("()[] ")
     for pattern in _LETTERED:
         if match := pattern.fullmatch(bare):
             return match["lat"], match["lon"]
     for separator in _SEPARATORS:
-        if len(halves := re.split(separator, bare)) == 2:
-            return (halves[1], halves[0]) if lon_first else (halves[0], halves[1])
+        if len(parts := re.split(separator, bare)) == 2:
+            return (parts[1], parts[0]) if lon_first else (parts[0], parts[1])
     raise ValueError(text)
 
 
@@ -40,7 +40,7 @@ def _from_one_column(sieve: Sieve, column: Column, table: Layout) -> tuple[np.nd
     def position(text: str) -> tuple[float, float]:
         if text.lower() in values.MISSING:
             return nan, nan
-        lat, lon = _halves(text, table.lon_first)
+        lat, lon = halves(text, table.lon_first)
         return values.latitude(lat, table.lat_sign), values.longitude(lon, table.lon_sign)
 
     lat = sieve.optional(column, lambda text: position(text)[0], "only its position, which is not like 17.1S 177.6E")
