@@ -35,14 +35,22 @@ if TYPE_CHECKING:
     from forecasting.api.stores import import_files as import_files
     from forecasting.api.stores import read_tracks as read_tracks
     from forecasting.api.stores import storms as storms
+    from forecasting.api.threats import assess as assess
+    from forecasting.api.threats import assess_each as assess_each
+    from forecasting.api.threats import landfall as landfall
+    from forecasting.api.threats import places as places
     from forecasting.api.training import train as train
     from forecasting.api.training import train_module as train_module
     from forecasting.errors import InputError as InputError
     from forecasting.models.model import load_model as load_model
+    from forecasting.threats.own_places import add_place as add_place
+    from forecasting.threats.own_places import remove_place as remove_place
     from forecasting.tracks.readers.base import ReadOptions as ReadOptions
 
 _NAMES = {
     "api.forecasts": ("explain", "forecast"),
+    "api.threats": ("places", "landfall", "assess", "assess_each"),
+    "threats.own_places": ("add_place", "remove_place"),
     "api.skill": ("verify", "verify_issued"),
     "api.training": ("train", "train_module"),
     "api.stores": ("import_files", "read_tracks", "storms"),

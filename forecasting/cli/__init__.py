@@ -11,6 +11,7 @@ COMMANDS = {
     "serve": "serve.serve",
     "forecast": "forecasts.forecast",
     "explain": "forecasts.explain",
+    "places": "places.places",
     "tracks": "stores.tracks",
     "storms": "stores.storms",
     "import": "stores.import_files",

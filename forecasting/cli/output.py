@@ -52,6 +52,10 @@ def print_tables(tables: dict[str, "pd.DataFrame"], chosen: str | None, form: st
         print()
 
 
+def print_line(text: str) -> None:
+    print(_CONTROL.sub(" ", text))
+
+
 def note(text: str) -> None:
     print(_CONTROL.sub(" ", text), file=sys.stderr)
 

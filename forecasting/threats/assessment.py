@@ -43,6 +43,11 @@ class Threats:
         return self.forecast.starts.fixes["storm"].iloc[self.row]
 
     @property
+    def title(self) -> str:
+        name = self.forecast.starts.fixes["name"].iloc[self.row]
+        return f"{self.storm} ({name})" if name and name != self.storm else self.storm
+
+    @property
     def base_time(self) -> pd.Timestamp:
         return self.forecast.starts.fixes["time"].iloc[self.row]
 
@@ -79,7 +84,7 @@ class Threats:
         """A row for each threatened place, the most threatened first; or for each that was asked for.
 
         To the gazetteer's columns it adds `p34`, `p50` and `p64` by 120 h; the `earliest_onset` and `likeliest_onset`
-        of gales, which are blank unless the place is threatened; and the central track's `closest_km` and `closest_time`.
+        of gales, blank unless the place is threatened; and the central track's `closest_km` and `closest_time`.
         """
         places, found = self._listed
         return places.assign(**dict(zip(CHANCES, found.chances[:, -1].T, strict=True)), **self._timing(found))
@@ -104,6 +109,13 @@ class Threats:
     @cached_property
     def landfall(self) -> Landfall:
         return landfall(self.scenarios)
+
+    @property
+    def by_coast(self) -> pd.DataFrame:
+        """The landfall's coasts, labelled so that the rows of several starts can share a table."""
+        coasts, labels = self.landfall.coasts, {"storm": self.storm, "base_time": self.base_time}
+        basis = {"chance_anywhere": self.landfall.chance, "averaging_minutes": AVERAGING_MINUTES, "track": self.track}
+        return coasts.assign(**labels, **basis)[[*labels, *coasts, *basis]]
 
     @cached_property
     def gale_field(self) -> GaleField:

@@ -158,7 +158,7 @@ def _changing() -> Iterator[_Sheet]:
         raise InputError(f"{path} is unchanged: another program has kept it locked. Try again.") from None
 
 
-def add(place: str, lat: float | str, lon: float | str, country: str = "") -> None:
+def add_place(place: str, lat: float | str, lon: float | str, country: str = "") -> None:
     """Watch a place from now on, for everyone who shares the data folder.
 
     `lat` and `lon` are degrees north and east, or words such as "17.7S". Raises InputError if the office already
@@ -176,7 +176,7 @@ def add(place: str, lat: float | str, lon: float | str, country: str = "") -> No
         sheet.append({"place": _guarded(place), "country": _guarded(country), **position})
 
 
-def remove(place: str) -> None:
+def remove_place(place: str) -> None:
     """Stop watching one of the office's places. Raises InputError if it has none of that name."""
     with _changing() as sheet:
         if not (lines := sheet.lines_of(place)):

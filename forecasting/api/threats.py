@@ -1,0 +1,105 @@
+"""Landfall, and the chance of strong winds at places."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+import numpy as np
+import pandas as pd
+
+from forecasting import threads
+from forecasting.api.forecasts import Choices, find_starts, opened, tracks_for
+from forecasting.api.stores import Sources, log, with_final
+from forecasting.errors import InputError
+from forecasting.models.model import Model
+from forecasting.prediction.predict import Forecast, predict
+from forecasting.prediction.starts import Starts
+from forecasting.threats import gazetteer
+from forecasting.threats.assessment import Threats
+from forecasting.threats.gazetteer import Asked
+from forecasting.tracks.readers.base import ReadOptions
+from forecasting.wording import count, iso
+
+
+class Request(TypedDict, total=False):
+    """Which forecasts to assess, and where. All but the last two are as in `forecast`."""
+
+    storm: str | None
+    at: str | datetime | None
+    every_fix: bool
+    method: str | None
+    model: Model | str | Path | None
+    final: bool
+    agency: str | None
+    options: ReadOptions | None
+    without: Sequence[str]
+    own_track: bool
+    """Extrapolate the track even if guidance gives one."""
+    places: Asked | Iterable[Asked] | None
+    """Names, or positions such as "17.7S,168.3E" or (-17.7, 168.3). Without any, the places that are threatened."""
+
+
+def _forecast(sources: Sources | None, request: Request) -> Forecast:
+    if unknown := request.keys() - Request.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    at, every_fix = request.get("at"), request.get("every_fix", False)
+    options = with_final(request.get("options"), request.get("final", False))
+    tracks = tracks_for(sources, request.get("storm"), at, every_fix, request.get("agency"), options)
+    choices = Choices(request.get("without", ()), follow_tracks=not request.get("own_track"))
+    starts = find_starts(tracks, at, every_fix, choices)
+    return predict(starts, request.get("method"), model=opened(request.get("model")))
+
+
+def _located_rows(starts: Starts) -> np.ndarray:
+    """The starts that have a position. The others are reported."""
+    if not starts.windows.located.any():
+        raise InputError(
+            "No fix to start from has a position, so no place can be assessed. Add latitude and longitude."
+        )
+    for storm, times in starts.fixes[~starts.windows.located].groupby("storm", sort=False)["time"]:
+        skipped = count(len(times), "start")
+        log.warning("%s: skipped %s without a position, from %s.", storm, skipped, iso(times.iloc[0]))
+    return np.flatnonzero(starts.windows.located)
+
+
+def assess_each(sources: Sources | None = None, **request: Unpack[Request]) -> Iterator[Threats]:
+    """The `Threats` from each start that has a position, one at a time. Stores nothing."""
+    made = _forecast(sources, request)
+    rows, asked = _located_rows(made.starts), request.get("places")
+    candidates = gazetteer.places() if asked is None else gazetteer.find(asked, near=made.starts.fixes)
+    return (Threats(made, row, candidates, is_asked=asked is not None) for row in rows.tolist())
+
+
+def assess(sources: Sources | None = None, **request: Unpack[Request]) -> Threats:
+    """All that one start threatens: `.places`, `.by_lead`, `.landfall`, `.gale_field`, `.scenarios`, `.geojson()`."""
+    first, *others = assess_each(sources, **request)
+    if others:
+        raise InputError(f"There are {len(others) + 1:,} starts. Choose one storm and time, or use assess_each.")
+    return first
+
+
+def places(sources: Sources | None = None, **request: Unpack[Request]) -> pd.DataFrame:
+    """A row for each start, place and lead. The keywords are those of `Request`.
+
+    `p34`, `p50` and `p64` are the chances of 1-minute winds of so many knots at any time up to `lead_h`: the share
+    of 1,000 scenarios that bring them, after DeMaria and others (2009). Times are in UTC.
+    """
+    each = assess_each(sources, **request)
+    tables = [table for some in _in_batches(each) for table in threads.mapped(lambda one: one.by_lead, some)]
+    return pd.concat(tables, ignore_index=True)
+
+
+def _in_batches(each: Iterator[Threats]) -> Iterator[list[Threats]]:
+    """A few at a time, since each holds its scenarios."""
+    while some := list(islice(each, 64)):
+        yield some
+
+
+def landfall(sources: Sources | None = None, **request: Unpack[Request]) -> pd.DataFrame:
+    """A row for each start and each coast that it may strike by 120 h. The keywords are those of `Request`.
+
+    `chance` is that coast's, and `chance_anywhere` that of any landfall. Winds are 1-minute knots at the coast.
+    """
+    return pd.concat([each.by_coast for each in assess_each(sources, **request)], ignore_index=True)
