@@ -11,9 +11,11 @@ from forecasting.tracks.fixes import wrap
 
 POSITION_MEMORY_H = 48
 """A run's error in the present position fades by a factor of e in this time."""
+MEASURED_ERRORS = {"FNV3": 1.6, "GenCast": 1.9}
+"""Growth of the error along each axis in km per hour, on northern storms of 2025-2026. Others' is assumed."""
 
 
-def _from_here(series: np.ndarray, here: np.ndarray) -> np.ndarray:
+def from_here(series: np.ndarray, here: np.ndarray) -> np.ndarray:
     """Runs as (pair, lead), moved to begin at the present position."""
     series = joined_to_now(series, here)
     return series[:, 1:] + (here[:, None] - series[:, :1]) * np.exp(-LEADS_H / POSITION_MEMORY_H)
@@ -42,8 +44,9 @@ def forecast_tracks(starts: pd.DataFrame, runs: Runs) -> tuple[GivenTrack, np.nd
     order = order[reach[order] > 0]
     rows, first = np.unique(runs.start[order], return_index=True)
     best = order[first]
-    given.lat[rows] = _from_here(runs.lat[best], lat[best])
-    given.lon[rows] = _from_here(lon[best, None] + wrap(runs.lon[best] - lon[best, None]), lon[best])
-    given.error_rate[np.isfinite(given.lat)] = FORECAST_ERROR
+    given.lat[rows] = from_here(runs.lat[best], lat[best])
+    given.lon[rows] = from_here(lon[best, None] + wrap(runs.lon[best] - lon[best, None]), lon[best])
+    error_rate = np.array([MEASURED_ERRORS.get(aid.family, FORECAST_ERROR) for aid in runs.aid[best]])
+    given.error_rate[rows] = np.where(np.isfinite(given.lat[rows]), error_rate[:, None], np.nan)
     source[rows] = runs.name[best]
     return given, source

@@ -1,6 +1,7 @@
 """Each aid's latest run at each of our start times. An ensemble's members become one run with a spread."""
 
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,11 +38,13 @@ class Runs:
     """The members' standard deviation."""
     lat: np.ndarray
     lon: np.ndarray
+    member_points: np.ndarray
+    """For an ensemble, a function that gives the table of its members' points. Few starts are ever asked for them."""
 
     @staticmethod
     def none() -> "Runs":
         nothing, series = np.empty(0, object), np.empty((0, len(HOURS)))
-        return Runs(np.empty(0, int), nothing, nothing, np.empty(0), np.empty(0, int), series, series, series, series)
+        return Runs(np.empty(0, int), nothing, nothing, np.empty(0), np.empty(0, int), *[series] * 4, nothing)
 
     def __len__(self) -> int:
         return len(self.start)
@@ -113,6 +116,10 @@ def _resampled(points: pd.DataFrame, column: str, pairs: pd.DataFrame) -> np.nda
     return np.where((wanted_h >= first_h) & (wanted_h <= last_h) & is_fresh, resampled, np.nan)
 
 
+def _points_of(members: pd.DataFrame, run: int) -> pd.DataFrame:
+    return members[members["run"] == run]
+
+
 def _pairs(starts: pd.DataFrame, runs: pd.DataFrame, least_age_h: float) -> pd.DataFrame:
     wanted = pd.DataFrame(
         {"storm": starts["storm"].array, "start": np.arange(len(starts)), "now_h": hours(starts["time"])}
@@ -134,7 +141,7 @@ def latest_runs(starts: pd.DataFrame, guidance: pd.DataFrame, least_age_h: float
         return Runs.none()
     entry, names, identified = _named(guidance)
     base_h = hours(guidance["base_time"])
-    points = guidance[["storm", "wind_kt", "lat", "lon"]].assign(
+    points = guidance[["storm", "aid", "member", "wind_kt", "lat", "lon"]].assign(
         entry=entry, base_h=base_h, lead_h=hours(guidance["time"]) - base_h
     )
     points["run"] = points.groupby(["storm", "entry", "base_h"], sort=False).ngroup()
@@ -143,8 +150,8 @@ def latest_runs(starts: pd.DataFrame, guidance: pd.DataFrame, least_age_h: float
         return Runs.none()
     points = points[points["run"].isin(pairs["run"]) & (points["lead_h"] < _RUN_SPAN_H / 2)]
     is_member = np.array([aid.role == Role.MEMBER for aid in identified])[points["entry"]]
-    singles = points[~is_member].assign(spread_kt=np.nan, members=0)
-    points = pd.concat([singles, _ensemble_means(points[is_member])]) if is_member.any() else singles
+    singles, members = points[~is_member].assign(spread_kt=np.nan, members=0), points[is_member]
+    points = pd.concat([singles, _ensemble_means(members)]) if len(members) else singles
     points = points.sort_values(["run", "lead_h"])
     return Runs(
         pairs["start"].to_numpy(),
@@ -153,7 +160,16 @@ def latest_runs(starts: pd.DataFrame, guidance: pd.DataFrame, least_age_h: float
         pairs["age_h"].to_numpy(),
         points.groupby("run")["members"].first().reindex(pairs["run"], fill_value=0).to_numpy(int),
         *(_resampled(points, column, pairs) for column in ("wind_kt", "spread_kt", "lat", "lon")),
+        np.array([partial(_points_of, members, run) for run in pairs["run"]], object),
     )
+
+
+def members_resampled(runs: Runs, pair: int) -> tuple[np.ndarray, np.ndarray]:
+    """The latitudes and longitudes of one ensemble's members, as (member, 1 + lead) from our start time on."""
+    points = runs.member_points[pair]()
+    points = points.assign(run=points.groupby(["aid", "member"]).ngroup()).sort_values(["run", "lead_h"])
+    members = pd.DataFrame({"run": points["run"].unique(), "age_h": runs.age_h[pair]})
+    return _resampled(points, "lat", members), _resampled(points, "lon", members)
 
 
 def joined_to_now(series: np.ndarray, now: np.ndarray) -> np.ndarray:

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.models.outlook import Outlook
-from forecasting.models.spread import LEAST_WIND_KT, MEDIAN, RAPID_KT, RAPID_LEADS
+from forecasting.models.spread import LEAST_WIND_KT, MEDIAN, RAPID_KT, RAPID_LEADS, STRONGEST_KT
 from forecasting.predictors.inputs import LEADS_H
 
-STRONGEST_KT = 185
-"""No cyclone has been analysed above this."""
 MOST_RISE_KT = np.interp(LEADS_H, (6, 12, 24, 48), (65, 85, 115, 160))
 """A little above the largest rises on record."""
 OVER_POTENTIAL, COLD_WATER_KT = 1.35, 90

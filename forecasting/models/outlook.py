@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from forecasting.methods.library import sigmoid
-from forecasting.models.spread import LEVELS, MEDIAN, RAPID, RAPID_KT, RAPID_LEADS
+from forecasting.models.spread import LEAST_WIND_KT, LEVELS, MEDIAN, RAPID, RAPID_KT, RAPID_LEADS, STRONGEST_KT
 from forecasting.predictors.inputs import LEADS_H
 
 
@@ -67,6 +67,15 @@ class Outlook:
             for each in (self.quantiles_kt, quantiles_kt)
         )
         return Outlook(quantiles_kt, sigmoid(logit(self.p_rapid) + after - before), self.p_ended)
+
+
+def wind_at_level_kt(quantiles_kt: np.ndarray, level: np.ndarray) -> np.ndarray:
+    """Any quantiles of one distribution: the inverse of `p_at_least`, within the winds that a storm can have."""
+    odds = logit(level)
+    low_slope, high_slope = (np.diff(quantiles_kt[ends]) / np.diff(_LOGITS[ends]) for ends in ([0, 2], [-3, -1]))
+    beyond_kt = low_slope * np.minimum(odds - _LOGITS[0], 0) + high_slope * np.maximum(odds - _LOGITS[-1], 0)
+    least_kt, most_kt = min(LEAST_WIND_KT, quantiles_kt[0]), max(STRONGEST_KT, quantiles_kt[-1])
+    return (np.interp(odds, _LOGITS, quantiles_kt) + beyond_kt).clip(least_kt, most_kt)
 
 
 def _exceedance_logit(quantiles_kt: np.ndarray, wind_kt: np.ndarray) -> np.ndarray:

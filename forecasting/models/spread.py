@@ -19,6 +19,8 @@ RAPID = ((30, 24), (45, 36), (70, 48))
 RAPID_KT = np.array([rise_kt for rise_kt, _ in RAPID])
 RAPID_LEADS = lead_index([lead_h for _, lead_h in RAPID])
 LEAST_WIND_KT = 10
+STRONGEST_KT = 185
+"""No cyclone has been analysed above this."""
 
 
 # Outputs are made at a few leads and interpolated, which keeps bands smooth and slow to overfit.

@@ -1,0 +1,147 @@
+"""Where the storm may go: an ensemble's tracks, or tracks that scatter about the one in use."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from forecasting.guidance.members import member_tracks
+from forecasting.guidance.paths import MEASURED_ERRORS
+from forecasting.prediction.starts import Starts
+from forecasting.predictors import path
+from forecasting.predictors.build import year_fraction
+from forecasting.predictors.inputs import LEADS_H
+from forecasting.predictors.windows import Windows
+from forecasting.threats.constants import Constants
+from forecasting.tracks.fixes import KM_PER_DEGREE
+from forecasting.wording import count
+
+FITTED_AID = "FNV3"
+"""The aid whose errors give every forecast track's their shape."""
+LEAST_BLUR = 0.5
+"""Each member is blurred by at least this share of a forecast track's error: members are few, and too sure."""
+_REGIONS_LON, _REGION_WIDTH = (45, 70, 95, 120, 145, 170, 195), 20
+
+
+class TrackKind(IntEnum):
+    CLIMATOLOGICAL = 0
+    """From one fix, with no motion."""
+    EXTRAPOLATED = 1
+    FORECAST = 2
+
+
+@dataclass(frozen=True)
+class DrawnTracks:
+    position: np.ndarray
+    """(scenario, axis, point) longitude and latitude."""
+    centre: np.ndarray
+    """(axis, point)."""
+    has_ended: np.ndarray
+    """(scenario, point) whether the member that a scenario follows has lost the storm."""
+    members: int
+    basis: str
+
+
+def _recent_motions(windows: Windows) -> list[np.ndarray]:
+    """Over 6, 12, 24 and 36 hours. Where the fixes do not reach so far back, the longest that they give."""
+    motions = [np.nan_to_num(path.motion(windows, 1))]
+    for steps in (2, 4, 6):
+        motion = path.motion(windows, steps)
+        motions.append(np.where(np.isnan(motion), motions[-1], motion).clip(-4, 4))
+    return motions
+
+
+def _latitude(windows: Windows) -> np.ndarray:
+    return (np.abs(windows.lat[:, 0]).clip(5, 35) - 17) / 7
+
+
+def drift_terms(windows: Windows) -> np.ndarray:
+    """(start, term) what tells how an extrapolated track will go astray."""
+    latitude, wind = _latitude(windows), (windows.wind_kt[:, 0] - 55) / 30
+    motions, date = _recent_motions(windows), 2 * np.pi * year_fraction(windows.time)
+    regions = [np.exp(-(((windows.lon[:, 0] % 360 - lon) / _REGION_WIDTH) ** 2)) for lon in _REGIONS_LON]
+    terms = [np.ones(len(windows)), latitude, latitude**2, wind, wind * latitude, np.cos(date), np.sin(date)]
+    terms += [*np.concatenate(motions), *(motions[1] * latitude), *(motions[1] * wind)]
+    terms += [*regions, *(region * latitude for region in regions)]
+    return np.stack(terms, axis=1)
+
+
+def spread_terms(windows: Windows, age_h: np.ndarray) -> np.ndarray:
+    """(start, term) what tells how large a track's error will be. Weak storms are hard to place."""
+    speed = np.hypot(*_recent_motions(windows)[1]).clip(max=2.5)
+    terms = np.ones(len(windows)), np.log(windows.wind_kt[:, 0] / 50), _latitude(windows), speed - 0.9, age_h / 24
+    return np.stack(terms, axis=1)
+
+
+def in_degrees(offset_km: np.ndarray, lat: np.ndarray) -> np.ndarray:
+    """Offsets of (..., axis, lead), at these latitudes."""
+    return offset_km / (KM_PER_DEGREE * np.stack([np.cos(np.radians(lat)), np.ones_like(lat)]))
+
+
+def _from_zero(by_lead: np.ndarray) -> np.ndarray:
+    return np.concatenate([np.zeros_like(by_lead[..., :1]), by_lead], axis=-1)
+
+
+def _spread_km(start: Starts, own_kind: TrackKind, constants: Constants) -> np.ndarray:
+    """(axis, lead). It grows as a forecast track's does while there is one, and then as an extrapolation's."""
+    age_h = start.runs.age_h[start.runs.name == start.track_source[0]].max(initial=0, keepdims=True)
+    [terms] = spread_terms(start.windows, age_h)
+    spread_km = np.exp(np.einsum("t,ktal->kal", terms, constants.log_spread_km))
+    growth_km = np.diff(spread_km, prepend=0).clip(min=0)
+    relative_error = start.given.error_rate[0] / MEASURED_ERRORS[FITTED_AID]
+    forecast_growth_km = relative_error * growth_km[TrackKind.FORECAST]
+    return np.where(np.isnan(relative_error), growth_km[own_kind], forecast_growth_km).cumsum(axis=1)
+
+
+def _unit_errors(kind: TrackKind, constants: Constants, scenarios: int, rng: np.random.Generator) -> np.ndarray:
+    """(scenario, axis, lead) errors of unit variance, correlated in time. Each has its mirror image beside it."""
+    pairs, tail = scenarios // 2, constants.track_tail[kind]
+    normal = rng.standard_normal((pairs, 2 * len(LEADS_H))) @ np.linalg.cholesky(constants.track_correlation[kind]).T
+    errors = normal * np.exp(tail * rng.standard_normal((pairs, 1)) - tail**2)
+    return np.stack([errors, -errors], axis=1).reshape(scenarios, 2, len(LEADS_H))
+
+
+def _continued(members: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """Members' tracks, of which any that stops goes on as the rest do, or else as `centre` does."""
+    steps = np.diff(members)
+    running = np.isfinite(steps).sum(axis=0)
+    usual_step = np.where(running > 0, np.nansum(steps, axis=0) / np.maximum(running, 1), np.diff(centre))
+    return centre[:, :1] + _from_zero(np.where(np.isnan(steps), usual_step, steps).cumsum(axis=-1))
+
+
+def _basis(start: Starts, own_kind: TrackKind) -> str:
+    if not (source := start.track_source[0]):
+        made_from = "one fix and the usual motion" if own_kind == TrackKind.CLIMATOLOGICAL else "the recent motion"
+        return f"This rests on a track extrapolated from {made_from}, so the chances are widely spread."
+    reach_h = LEADS_H[np.isfinite(start.given.lat[0])].max(initial=0)
+    beyond = f" to {reach_h} h, extrapolated after that" if reach_h < LEADS_H[-1] else ""
+    return f"This rests on the {source} track{beyond}."
+
+
+def draw_tracks(start: Starts, constants: Constants, scenarios: int, rng: np.random.Generator) -> DrawnTracks:
+    """The tracks of one start."""
+    own_kind = TrackKind.EXTRAPOLATED if start.windows.depth[0] > 1 else TrackKind.CLIMATOLOGICAL
+    kind = TrackKind.FORECAST if np.isfinite(start.given.lat).any() else own_kind
+    expected = path.expected(start.windows, start.given, moving=True)
+    centre = np.concatenate([expected.lon - expected.lon[0, 0] + expected.lon[0, 0] % 360, expected.lat])
+    drift_km = np.einsum("t,tal->al", drift_terms(start.windows)[0], constants.drift_km[kind])
+    centre = centre + _from_zero(in_degrees(drift_km, centre[1, 1:]))
+    spread = in_degrees(_spread_km(start, own_kind, constants), centre[1, 1:])
+    errors, basis = _unit_errors(kind, constants, scenarios, rng), _basis(start, own_kind)
+
+    ensemble = member_tracks(start.runs.take(~start.unwanted), centre[:, 0]) if kind == TrackKind.FORECAST else None
+    if ensemble is None:
+        has_ended = np.zeros((scenarios, centre.shape[1]), bool)
+        return DrawnTracks(centre + _from_zero(spread * errors), centre, has_ended, 0, basis)
+
+    members, followed = _continued(ensemble.position, centre), ensemble.shared_out(scenarios)
+    mean = members[followed].mean(axis=0)
+    lacking = np.sqrt(np.maximum(spread**2 - members[followed].var(axis=0)[:, 1:], 0))
+    blur = np.maximum(lacking, LEAST_BLUR * spread)
+    described = f"{count(len(members), 'member')} of {' and '.join(ensemble.families)}"
+    if start.is_track_chosen:
+        basis = f"{basis} Its spread is that of {described}."
+    else:
+        centre, basis = mean, f"This rests on the tracks of {described}."
+    position = centre + members[followed] - mean + _from_zero(blur * errors)
+    return DrawnTracks(position, centre, np.isnan(ensemble.position[followed, 0]), len(members), basis)
