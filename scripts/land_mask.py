@@ -13,6 +13,7 @@ from forecasting.tracks.fixes import KM_PER_DEGREE
 NAMES = Path(__file__).with_name("land_names.csv")
 """A point on each landmass that has a name."""
 NAME_WITHIN_DEGREES = 0.08
+SEAM_DEGREES = 0.01
 ISLET_KM2, ISLET_WITHIN_KM, MAINLAND_TIMES_LARGER = 350, 20, 30
 INLET_DEGREES = 0.3
 """The shore runs straight across any inlet up to twice as wide."""
@@ -24,8 +25,10 @@ def _area_km2(shapes: np.ndarray) -> np.ndarray:
 
 def _joined(rings: list[np.ndarray]) -> np.ndarray:
     """Polygons, largest first. The source cuts islands at 180°, and this joins their halves."""
-    healed = shapely.union_all([shapely.Polygon(ring).buffer(0.003, join_style="bevel") for ring in rings])
-    shapes = shapely.get_parts(healed)
+    shapes = np.array([shapely.Polygon(ring) for ring in rings])
+    is_cut = shapely.dwithin(shapes, shapely.LineString([(180, -90), (180, 90)]), SEAM_DEGREES)
+    healed = shapely.union_all(shapely.buffer(shapes[is_cut], SEAM_DEGREES))
+    shapes = np.r_[shapes[~is_cut], shapely.get_parts(healed)]
     return shapes[np.argsort(-_area_km2(shapes), kind="stable")]
 
 

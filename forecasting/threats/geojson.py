@@ -55,7 +55,8 @@ def _about(threats: Threats) -> dict[str, Any]:
         "base_time": threats.base_time,
         "unit": "kt",
         "averaging_minutes": AVERAGING_MINUTES,
-        "model": str(threats.forecast.method[threats.row]),
+        "method": str(threats.forecast.method[threats.row]),
+        "model": threats.forecast.sources[0][1].label,
         "track": threats.track,
         "track_basis": threats.scenarios.basis,
     }
