@@ -15,7 +15,7 @@ import pandas as pd
 from forecasting import resources, storage
 from forecasting.errors import InputError
 from forecasting.exports import FORMULA_START
-from forecasting.threats.place import PLACES, degrees, name_key
+from forecasting.threats.place import PLACES, degrees, is_name, name_key
 from forecasting.tracks import files
 from forecasting.tracks.readers import grid
 
@@ -66,8 +66,10 @@ class _Sheet:
 
     def encoded(self) -> bytes:
         """With the mark by which a spreadsheet knows UTF-8."""
-        text = io.StringIO()
-        csv.writer(text, delimiter=self.delimiter).writerows(cells for _, cells in self.rows)
+        text, rows = io.StringIO(), [cells for _, cells in self.rows]
+        looks_quoted = any(cell.startswith("'") for cells in rows for cell in cells)
+        quoting = csv.QUOTE_ALL if looks_quoted else csv.QUOTE_MINIMAL
+        csv.writer(text, delimiter=self.delimiter, quoting=quoting).writerows(rows)
         return codecs.BOM_UTF8 + text.getvalue().encode()
 
 
@@ -107,6 +109,8 @@ def _checked(entry: dict[str, str]) -> dict:
     """A row of `PLACES`. Raises ValueError with the reason."""
     if not name_key(entry["place"]) or len(entry["place"]) > MAX_NAME or not entry["place"].isprintable():
         raise ValueError(f"it needs a name of up to {MAX_NAME} characters")
+    if not is_name(entry["place"]):
+        raise ValueError("its name looks like a position; add a word to it")
     lat, lon = degrees(entry["lat"], entry["lon"])
     if lat > NORTHERN_LIMIT:
         raise ValueError(f"it lies north of the equator; write a southern latitude as -{lat:g} or {lat:g}S")

@@ -41,9 +41,14 @@ def degrees(lat: str, lon: str) -> tuple[float, float]:
     return north, round(wrap(east), 8)
 
 
+def is_name(words: str) -> bool:
+    """Whether they can be told from a position."""
+    return not _ONLY_DEGREES.fullmatch(words[:100])
+
+
 def read_position(words: str) -> tuple[float, float] | None:
     """From words such as "-17.7,168.3" or "17.7S 168.3E". None if they are a name."""
-    if not _ONLY_DEGREES.fullmatch(words[:100]):
+    if is_name(words):
         return None
     try:
         halves = table_positions.halves(words, lon_first=False)
