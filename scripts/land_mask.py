@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 import shapely
 from scipy import ndimage
+from scipy.sparse.csgraph import connected_components
 
 from forecasting.threats.coast import BLOCK_CELLS, CELLS_PER_DEGREE, COLUMNS, ROWS, SEA, SHORE_STEP_KM, SOUTH
 from forecasting.tracks.fixes import KM_PER_DEGREE
 
 NAMES = Path(__file__).with_name("land_names.csv")
-"""A point on each landmass that has a name."""
+"""A point on each landmass that has a name. However small, it is never counted as part of another."""
 NAME_WITHIN_DEGREES = 0.08
 SEAM_DEGREES = 0.01
-ISLET_KM2, ISLET_WITHIN_KM, MAINLAND_TIMES_LARGER = 350, 20, 30
+ISLET_KM2, ISLET_WITHIN_KM, MAINLAND_TIMES_LARGER = 450, 20, 30
+GROUP_WITHIN_KM = 30
 INLET_DEGREES = 0.3
 """The shore runs straight across any inlet up to twice as wide."""
 
@@ -32,15 +34,26 @@ def _joined(rings: list[np.ndarray]) -> np.ndarray:
     return shapes[np.argsort(-_area_km2(shapes), kind="stable")]
 
 
-def _mainlands(shapes: np.ndarray) -> np.ndarray:
+def _mainlands(shapes: np.ndarray, is_islet: np.ndarray) -> np.ndarray:
     """The index of the shape that each counts as: its own, unless it is an islet beside a far larger one."""
     area_km2, mainland = _area_km2(shapes), np.arange(len(shapes))
     tree = shapely.STRtree(shapes)
-    for islet in np.flatnonzero(area_km2 < ISLET_KM2):
+    for islet in np.flatnonzero(is_islet):
         largest = tree.query(shapes[islet], "dwithin", ISLET_WITHIN_KM / KM_PER_DEGREE).min()
-        if area_km2[largest] > max(ISLET_KM2, MAINLAND_TIMES_LARGER * area_km2[islet]):
+        if not is_islet[largest] and area_km2[largest] > MAINLAND_TIMES_LARGER * area_km2[islet]:
             mainland[islet] = largest
     return mainland
+
+
+def _grouped(shapes: np.ndarray, is_islet: np.ndarray) -> np.ndarray:
+    """The same, but the other islets count as the largest of their group."""
+    counts_as = _mainlands(shapes, is_islet)
+    loose = np.flatnonzero(is_islet & (counts_as == np.arange(len(shapes))))
+    are_close = shapely.dwithin(shapes[loose, None], shapes[loose], GROUP_WITHIN_KM / KM_PER_DEGREE)
+    _, group = connected_components(are_close)
+    _, largest = np.unique(group, return_index=True)
+    counts_as[loose] = loose[largest[group]]
+    return counts_as
 
 
 def _cells(shape: shapely.Polygon, is_small: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -72,8 +85,8 @@ def _coastal_blocks(grid: np.ndarray) -> np.ndarray:
     return is_edge.reshape(ROWS // BLOCK_CELLS, BLOCK_CELLS, -1, BLOCK_CELLS).any(axis=(1, 3))
 
 
-def _shore(shape: shapely.Polygon) -> np.ndarray:
-    outline = shape.buffer(INLET_DEGREES).buffer(0.02 - INLET_DEGREES)
+def _shore(pieces: np.ndarray) -> np.ndarray:
+    outline = shapely.union_all(shapely.buffer(pieces, INLET_DEGREES)).buffer(-INLET_DEGREES / 2)
     ring = max(shapely.get_parts(outline), key=shapely.area).exterior
     count = int(np.ceil(ring.length * KM_PER_DEGREE / SHORE_STEP_KM))
     return shapely.get_coordinates(ring.interpolate(np.arange(count) / count, normalized=True))
@@ -92,15 +105,18 @@ def _names(shapes: np.ndarray) -> np.ndarray:
 def land_mask(rings: list[np.ndarray]) -> dict[str, np.ndarray]:
     """The mask as runs of equal cells, with each landmass's name and shore. Landmasses count from 1, largest first."""
     shapes = _joined(rings)
-    mainlands, numbers = np.unique(_mainlands(shapes), return_inverse=True)
+    names = _names(shapes)
+    is_islet = (_area_km2(shapes) < ISLET_KM2) & (names == "")
+    mainlands, numbers, pieces = np.unique(_grouped(shapes, is_islet), return_inverse=True, return_counts=True)
     grid = _grid(shapes, numbers + 1)
     run_start = np.flatnonzero(np.diff(grid.ravel(), prepend=-1))
-    shores = [_shore(shape) for shape in shapes[mainlands]]
+    shores = [_shore(shapes[numbers == number]) for number in range(len(mainlands))]
     return {
         "run_length": np.diff(run_start, append=grid.size).astype(np.int32),
         "run_landmass": grid.ravel()[run_start],
         "is_coastal": _coastal_blocks(grid),
-        "names": np.array(["", *_names(shapes[mainlands])]),
+        "names": np.array(["", *names[mainlands]]),
+        "is_group": np.r_[False, is_islet[mainlands] & (pieces > 1)],
         "shore_points": np.concatenate(shores).astype(np.float32),
         "shore_sizes": np.array([0, *map(len, shores)]),
     }

@@ -24,6 +24,7 @@ class _Mask:
     coastal_blocks: np.ndarray
     """(row, column) how many blocks with a coast lie south and west of each corner of a block."""
     names: np.ndarray
+    is_group: np.ndarray
     shore_points: np.ndarray
     shore_start: np.ndarray
 
@@ -36,6 +37,7 @@ def _mask() -> _Mask:
             run_landmass=file["run_landmass"],
             coastal_blocks=np.pad(file["is_coastal"], (1, 0)).cumsum(0, np.int32).cumsum(1, np.int32),
             names=file["names"],
+            is_group=file["is_group"],
             shore_points=file["shore_points"],
             shore_start=np.r_[0, file["shore_sizes"].cumsum()],
         )
@@ -67,8 +69,13 @@ def name(landmass: int) -> str:
     return str(_mask().names[landmass])
 
 
+def is_group(landmass: int) -> bool:
+    """Whether it is several lesser islands that lie close together."""
+    return bool(_mask().is_group[landmass])
+
+
 def shore(landmass: int) -> np.ndarray:
-    """(point, 2) longitudes and latitudes, in order round the landmass and about `SHORE_STEP_KM` apart."""
+    """(point, 2) longitudes and latitudes, in order just off the landmass and about `SHORE_STEP_KM` apart."""
     first, end = _mask().shore_start[landmass : landmass + 2]
     return _mask().shore_points[first:end]
 

@@ -12,7 +12,7 @@ from forecasting.tracks.fixes import KM_PER_DEGREE
 
 LEVELS = (0.05, 0.1, 0.3, 0.5, 0.7, 0.9)
 GALE_KT = 34
-QUICK_POINTS, FINE_POINTS = 1600, 10_000
+QUICK_POINTS, FINE_POINTS = 1600, 6400
 QUICK_SCENARIOS = 250
 _JUST_UNDER = 4e-4
 """A contour runs this far below its level, so that it takes in points whose chance is exactly that."""

@@ -50,7 +50,7 @@ class Landmarks:
             name = " and ".join(dict.fromkeys(filter(None, self.country[[first, last]]))) or name
         is_long = distance_km(*ends[0], *ends[1]) > SPAN_KM
         if is_long and first != last and (self.landmass[[first, last]] == landmass).all():
-            return f"{name}, between {self._end(first, ends[0])} and {self._end(last, ends[1])}"
+            return f"{name}, {self._span(first, last, ends)}"
         if self.landmass[town] != landmass or self.place[town] == name:
             return name
         return f"{name}, {self._from_town(town, middle)}"
@@ -64,9 +64,16 @@ class Landmarks:
 
     def _lesser_island(self, landmass: int, town: int, point: Point) -> str:
         country = f" ({self.country[town]})" if self.country[town] else ""
-        if self.landmass[town] == landmass and self._km(town, point) <= NEAR_KM:
-            return f"Near {self.place[town]}{country}"
-        return f"An island {self._bearing(town, point)}{country}"
+        is_on_it = self.landmass[town] == landmass
+        if is_on_it and not coast.is_group(landmass):
+            return f"{self.place[town]}{country}"
+        where = self._from_town(town, point) if is_on_it else self._bearing(town, point)
+        return f"{'Islands' if coast.is_group(landmass) else 'An island'} {where}{country}"
+
+    def _span(self, first: int, last: int, ends: tuple[Point, Point]) -> str:
+        start, end = self._end(first, ends[0]), self._end(last, ends[1])
+        are_towns = (start, end) == (self.place[first], self.place[last])
+        return f"between {start} and {end}" if are_towns else f"from {start} to {end}"
 
     def _end(self, town: int, point: Point) -> str:
         return self.place[town] if self._km(town, point) <= NEAR_KM else self._bearing(town, point)
