@@ -19,7 +19,7 @@ from forecasting.predictors.inputs import STEP_H
 from forecasting.predictors.path import GivenTrack
 from forecasting.threats.crossings import Crossings, crossings
 from forecasting.threats.drawing import draw
-from forecasting.threats.landfall import LEAST_CHANCE, QUANTILES, stretches
+from forecasting.threats.landfall import QUANTILES, stretches
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks import archive
 from forecasting.tracks.fixes import distance_km, instants, season
@@ -52,9 +52,8 @@ def _cases(scenarios: Scenarios, real: Crossings) -> Iterator[dict]:
     found = crossings(scenarios)
     anywhere = len(np.unique(found.scenario)) / len(scenarios)
     yield {"of": "any land", "chance": anywhere, "struck": float(len(real.scenario) > 0)}
-    for stretch in stretches(found):
-        if (chance := len(stretch.scenario) / len(scenarios)) >= LEAST_CHANCE:
-            yield {"of": "one coast", "chance": chance, **_scored(stretch, real)}
+    for stretch in stretches(found, len(scenarios)):
+        yield {"of": "one coast", "chance": len(stretch.scenario) / len(scenarios), **_scored(stretch, real)}
 
 
 def _reliability(cases: pd.DataFrame) -> pd.DataFrame:
@@ -95,9 +94,8 @@ def main(sample: int = 1500, first_season: int = 2016, last_season: int = 2024, 
 def _report(cases: pd.DataFrame) -> None:
     anywhere = cases[cases["of"] == "any land"]
     brier = ((anywhere["chance"] - anywhere["struck"]) ** 2).mean()
-    print(
-        f"{len(anywhere)} starts. Brier score for any land {brier:.3f}; the base rate's {anywhere['struck'].var(ddof=0):.3f}"
-    )
+    base_rate_brier = anywhere["struck"].var(ddof=0)
+    print(f"{len(anywhere)} starts. Brier score for any land {brier:.3f}; the base rate's {base_rate_brier:.3f}")
     print(_reliability(cases).round(2), _coverage(cases[cases["struck"] == 1].dropna()).round(2), sep="\n\n")
 
 

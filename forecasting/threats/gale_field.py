@@ -6,14 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.guidance.runs import HOURS
+from forecasting.predictors.inputs import STEP_H
 from forecasting.threats import reach
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import KM_PER_DEGREE
+from forecasting.tracks.radii import THRESHOLDS_KT
 
 LEVELS = (0.05, 0.1, 0.3, 0.5, 0.7, 0.9)
-GALE_KT = 34
-QUICK_POINTS, FINE_POINTS = 1600, 6400
+GALE_KT = THRESHOLDS_KT[0]
+QUICK_POINTS, FINE_POINTS = 1100, 6400
 QUICK_SCENARIOS = 250
+_STRAY_SHARE = 0.02
+"""Beyond each edge of the grid the chance is at most this, which is well under the lowest level."""
 _JUST_UNDER = 4e-4
 """A contour runs this far below its level, so that it takes in points whose chance is exactly that."""
 
@@ -46,7 +50,7 @@ def _polygons(points: list[np.ndarray], offsets: list[np.ndarray]) -> list[Polyg
 
 
 def gale_field(scenarios: Scenarios, lead_h: int = 120, *, fine: bool = False) -> GaleField:
-    """The chance that gales reach each point of a grid. The grid is empty if no scenario has gales.
+    """The chance that gales reach each point of a grid. The grid is empty if next to no scenario has gales.
 
     Args:
         scenarios: The storm's possible futures.
@@ -63,17 +67,27 @@ def gale_field(scenarios: Scenarios, lead_h: int = 120, *, fine: bool = False) -
 
 
 def _grid(scenarios: Scenarios, lead_h: int, points: int) -> tuple[np.ndarray, np.ndarray]:
-    """The axes of about so many points, which hold all the scenarios' gales."""
-    blows = (scenarios.wind_kt >= GALE_KT) & (lead_h >= HOURS)
-    if not blows.any():
+    """The axes of about so many points, which hold the gales of all but a few stray scenarios."""
+    blows, strays = _may_blow(scenarios, lead_h), int(_STRAY_SHARE * len(scenarios))
+    if blows.any(axis=1).sum() <= strays:
         return np.empty(0), np.empty(0)
-    lat, lon = scenarios.lat[blows], scenarios.lon[blows]
-    north_degrees = scenarios.radii_km[0].max(axis=0)[blows] / KM_PER_DEGREE
+    lat, lon = scenarios.lat, scenarios.lon
+    north_degrees = scenarios.radii_km[0].max(axis=0) / KM_PER_DEGREE
     east_degrees = north_degrees / np.cos(np.radians(lat))
-    south, north = (lat - north_degrees).min(), (lat + north_degrees).max()
-    west, east = (lon - east_degrees).min(), (lon + east_degrees).max()
-    step = max(float(np.sqrt((north - south) * (east - west) / points)), 0.05)
+
+    def furthest(degrees: np.ndarray) -> float:
+        return float(np.sort(np.where(blows, degrees, -np.inf).max(axis=1))[-1 - strays])
+
+    south, north = -furthest(north_degrees - lat), furthest(north_degrees + lat)
+    west, east = -furthest(east_degrees - lon), furthest(east_degrees + lon)
+    step = float(np.sqrt(max((north - south) * (east - west), 1) / points))
     return _axis(south, north, step), 180 + _axis(west - 180, east - 180, step)
+
+
+def _may_blow(scenarios: Scenarios, lead_h: int) -> np.ndarray:
+    """(scenario, point) the points with gales, and those next to them, since gales begin and end between points."""
+    is_gale = np.pad(scenarios.wind_kt.round() >= GALE_KT, ((0, 0), (1, 1)))
+    return (is_gale[:, :-2] | is_gale[:, 1:-1] | is_gale[:, 2:]) & (lead_h + STEP_H > HOURS)
 
 
 def _axis(low: float, high: float, step: float) -> np.ndarray:

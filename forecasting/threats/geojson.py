@@ -34,7 +34,7 @@ def to_geojson(threats: Threats) -> str:
         "gale_area": _gale_areas(gale_field(scenarios, fine=True)),
         "track": [("MultiLineString", _lines(scenarios.centre_lat, scenarios.centre_lon), {})],
         "track_point": _points(_track_points(threats)),
-        "place": _points(threats.places.assign(credit=np.where(threats.places["population"], gazetteer.CREDIT, ""))),
+        "place": _points(_credited(threats.places)),
         "landfall": _points(threats.landfall.coasts.assign(chance_anywhere=threats.landfall.chance)),
     }
     about = _about(threats)
@@ -72,6 +72,11 @@ def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
 def _points(table: pd.DataFrame) -> Iterator[Feature]:
     for row in _records(table.assign(lon=wrap(table["lon"]))):
         yield "Point", [row.pop("lon"), row.pop("lat")], row
+
+
+def _credited(places: pd.DataFrame) -> pd.DataFrame:
+    is_bundled = ~places["is_own"] & (places["country"] != "")
+    return places.assign(credit=np.where(is_bundled, gazetteer.CREDIT, ""))
 
 
 def _track_points(threats: Threats) -> pd.DataFrame:

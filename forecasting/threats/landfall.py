@@ -44,7 +44,7 @@ def landfall(scenarios: Scenarios, places: pd.DataFrame | None = None) -> Landfa
         places: The towns that coasts are named by, as `gazetteer.places` gives them. By default, those.
     """
     found = crossings(scenarios)
-    struck = [stretch for stretch in stretches(found) if len(stretch.scenario) >= LEAST_CHANCE * len(scenarios)]
+    struck = list(stretches(found, len(scenarios)))
     table = _table(struck, scenarios)
     table.insert(0, "where", pd.array(_in_words(struck, places), dtype="str"))
     return Landfall(
@@ -54,14 +54,16 @@ def landfall(scenarios: Scenarios, places: pd.DataFrame | None = None) -> Landfa
     )
 
 
-def stretches(found: Crossings) -> Iterator[Crossings]:
-    """The landfalls on each island or stretch of coast: each scenario's first there, in order along the shore."""
-    for landmass in np.unique(found.landmass):
+def stretches(found: Crossings, scenarios: int) -> Iterator[Crossings]:
+    """The landfalls on each coast that is worth listing: each scenario's first there, in order along the shore."""
+    least = LEAST_CHANCE * scenarios
+    for landmass in np.flatnonzero(np.bincount(found.landmass) >= least).tolist():
         here = found.take(found.landmass == landmass)
         point = coast.nearest_shore_point(landmass, here.lat, here.lon)
         for rows, along in _busiest_first(point, len(coast.shore(landmass))):
             _, first = np.unique(here.scenario[rows], return_index=True)
-            yield here.take(rows[first[np.argsort(along[first], kind="stable")]])
+            if len(first) >= least:
+                yield here.take(rows[first[np.argsort(along[first], kind="stable")]])
 
 
 def _busiest_first(point: np.ndarray, points: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -103,7 +105,8 @@ def _table(struck: list[Crossings], scenarios: Scenarios) -> pd.DataFrame:
 
 def _numbers(stretch: Crossings, scenarios: int) -> list[float]:
     leads_h, (low_kt, wind_kt, high_kt) = np.quantile([stretch.lead_h, stretch.wind_kt], QUANTILES, axis=1).T
-    return [*_points(stretch)[1], len(stretch.scenario) / scenarios, *leads_h, wind_kt, low_kt, high_kt]
+    chance = len(stretch.scenario) / scenarios
+    return [*np.round(_points(stretch)[1], 2), chance, *leads_h, *np.round([wind_kt, low_kt, high_kt], 1)]
 
 
 def _in_words(struck: list[Crossings], places: pd.DataFrame | None) -> list[str]:

@@ -36,13 +36,13 @@ class Landmarks:
     @staticmethod
     def of(places: pd.DataFrame) -> "Landmarks":
         """From a table like the gazetteer's."""
-        lat, lon, people = (places[name].to_numpy(float, na_value=0) for name in ("lat", "lon", "population"))
+        lat, lon, people = (places[name].to_numpy(np.float32, na_value=0) for name in ("lat", "lon", "population"))
         fame_km = FAME_KM * np.log10(people.clip(100, 100_000))
         return Landmarks(places["place"].array, places["country"].array, lat, lon, fame_km, _landmass_beside(lat, lon))
 
     def describe(self, landmass: int, middle: Point, ends: tuple[Point, Point]) -> str:
         """Such as "Efate, near Port Vila" or "Madagascar, between Mahanoro and Manakara"."""
-        town, first, last = (self._best(landmass, point) for point in (middle, *ends))
+        town, first, last = self._best(landmass, [middle, *ends])
         name = coast.name(landmass)
         if not name:
             return self._lesser_island(landmass, town, middle)
@@ -55,12 +55,13 @@ class Landmarks:
             return name
         return f"{name}, {self._from_town(town, middle)}"
 
-    def _best(self, landmass: int, point: Point) -> int:
+    def _best(self, landmass: int, points: list[Point]) -> list[int]:
+        lat, lon = np.array(points, np.float32).T[..., None]
         handicap_km = OFFSHORE_KM * (self.landmass != landmass) - self.fame_km
-        return int(np.argmin(distance_km(*point, self.lat, self.lon) + handicap_km))
+        return (distance_km(lat, lon, self.lat, self.lon) + handicap_km).argmin(axis=1).tolist()
 
     def _km(self, town: int, point: Point) -> float:
-        return distance_km(self.lat[town], self.lon[town], *point)
+        return float(distance_km(self.lat[town], self.lon[town], *point))
 
     def _lesser_island(self, landmass: int, town: int, point: Point) -> str:
         country = f" ({self.country[town]})" if self.country[town] else ""

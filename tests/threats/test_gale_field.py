@@ -44,3 +44,10 @@ def test_a_calm_in_the_middle_is_a_hole():
 
 def test_a_system_that_never_has_gales_has_no_contours():
     assert gale_field(along([(0, -15, 60), (120, -15, 80)], 25)).contours() == {level: [] for level in LEVELS}
+
+
+def test_a_stray_scenario_does_not_coarsen_the_grid():
+    ends = [(-20, 65)] * 99
+    tight, with_stray = (gale_field(fan((-15, 60), [*ends, end])) for end in [(-20, 65), (-45, 110)])
+    assert np.array_equal(tight.lon, with_stray.lon)
+    assert with_stray.chance[:, -1].max() <= 0.01

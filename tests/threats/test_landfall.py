@@ -126,3 +126,9 @@ def test_a_coast_far_from_any_town_gives_the_distance_and_direction():
     towns = pd.DataFrame({"place": ["Broome"], "country": "Australia", "lat": -17.96, "lon": 122.24, "population": 9})
     coasts = landfall(along([(0, -18, 121), (24, -21, 121)]), towns).coasts
     assert coasts["where"].tolist() == ["Australia, 230 km south-west of Broome"]
+
+
+def test_a_group_of_small_islands_is_one_row():
+    haapai = landfall(fan((-19.75, 187), [(lat, 185) for lat in np.linspace(-19.55, -19.95, 20)])).coasts
+    assert haapai["where"].iloc[0] == "Islands near Pangai (Tonga)"
+    assert haapai["where"].is_unique
