@@ -24,8 +24,10 @@ INLAND_SPACING_KM = 90
 LEAST_INLAND_PEOPLE = 500
 LEAST_INDONESIAN_PEOPLE = 50_000
 """Thousands of Indonesian villages would only make names ambiguous."""
-TEMPERATE_LAT, TEMPERATE_SPACING_KM = -33, 120
-"""Australia's south is thinned further, since few cyclones reach it."""
+SOUTHERN_SPACING_KM = {-26: 60, -33: 120}
+"""Australia is thinned further south of each latitude, where suburbs are many and cyclones few."""
+LOCALITY_PEOPLE, LOCALITY_SPACING_KM = 2000, 50
+"""So are its rural localities."""
 RENAMED = {
     ("IO", "Downtown"): "Diego Garcia",
     ("VU", "Port-Vila"): "Port Vila",
@@ -73,15 +75,8 @@ ALSO_CALLED = {
 """Names that find a main place, beside GeoNames' own alternatives."""
 WARNED_FOR = {
     "AU": (
-        "Cardwell",
-        "Innisfail",
-        "Dampier",
-        "Port Douglas",
-        "Airlie Beach",
-        "Ayr",
-        "Tully",
-        "Maryborough",
-        "Kalbarri",
+        *("Cardwell", "Innisfail", "Port Douglas", "Airlie Beach", "Ayr", "Tully", "Maryborough", "Karumba"),
+        *("Bamaga", "Dampier", "Kalbarri"),
     ),
     "MZ": ("Inhambane",),
     "PF": ("Uturoa",),
@@ -91,7 +86,10 @@ WARNED_FOR = {
 }
 """Main places, even beside a larger one."""
 NOT_WATCHED = {
-    "AU": ("St George Ranges", "King Leopold Ranges", "Roebuck", "Tanami", "Sandover", "Douglas-Daly", "Tinana"),
+    "AU": (
+        *("St George Ranges", "King Leopold Ranges", "Roebuck", "Tanami", "Sandover", "Douglas-Daly", "Whitsundays"),
+        *("Tinana", "East Innisfail", "Cannonvale"),
+    ),
     "TV": ("Motufoua",),
     "TO": ("Fangale'ounga",),
     "PF": ("Vaitoare",),
@@ -141,7 +139,11 @@ def _among(towns: pd.DataFrame, names: Mapping[str, Iterable[str]]) -> np.ndarra
 def _spacing_km(towns: pd.DataFrame) -> pd.Series:
     spacing_km = towns["code"].map(SPACING_KM)
     spacing_km = spacing_km.mask(towns["inland_km"] > COASTAL_KM, spacing_km.clip(lower=INLAND_SPACING_KM))
-    return spacing_km.mask((towns["code"] == "AU") & (towns["lat"] < TEMPERATE_LAT), TEMPERATE_SPACING_KM)
+    wider = {LOCALITY_SPACING_KM: towns["population"] < LOCALITY_PEOPLE}
+    wider |= {least_km: towns["lat"] < lat for lat, least_km in SOUTHERN_SPACING_KM.items()}
+    for least_km, applies in wider.items():
+        spacing_km = spacing_km.mask(applies & (towns["code"] == "AU"), spacing_km.clip(lower=least_km))
+    return spacing_km
 
 
 def _spaced(towns: pd.DataFrame) -> pd.Index:

@@ -32,12 +32,13 @@ def _percent(chance: float) -> str:
 
 
 def _for_the_eye(table: pd.DataFrame, chances: Iterable[str]) -> pd.DataFrame:
-    times = {name: table[name].dt.strftime("%d %b %H:%MZ") for name in table.select_dtypes("datetimetz")}
+    times = {name: table[name].dt.strftime("%d %b %HZ") for name in table.select_dtypes("datetimetz")}
     return table.assign(**times, **{name: table[name].map(_percent) for name in chances})
 
 
 def _print_landfall(threats: Threats) -> None:
-    print_line(f"Chance of landfall by 120 h: {_percent(threats.landfall.chance)}.")
+    lead_in = "The centre is over land. Chance of another" if threats.landfall.is_ashore else "Chance of"
+    print_line(f"{lead_in} landfall by 120 h: {_percent(threats.landfall.chance)}.")
     if len(coasts := threats.landfall.coasts):
         print_line("Where and when, with the 1-minute wind at the coast and its 80% band:")
         winds = {name: coasts[name].round().astype(int) for name in ("wind_kt", "q10", "q90")}
