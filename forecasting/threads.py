@@ -4,12 +4,22 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import nullcontext
+from functools import cached_property
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST = 4
 """More would mostly wait for the lock."""
+
+
+class CachedProperty(cached_property[Result]):
+    """As in Python 3.12. Before that, all instances share one lock, so only one thread can work at a time."""
+
+    def __init__(self, function: Callable[[Any], Result]) -> None:
+        super().__init__(function)
+        self.lock = nullcontext()
 
 
 def mapped(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:

@@ -1,11 +1,11 @@
 """All that one forecast threatens. Each part is worked out when it is first asked for."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from forecasting import threads
 from forecasting.prediction.predict import Forecast
 from forecasting.predictors.inputs import USUAL_LEADS_H
 from forecasting.threats import drawing, gazetteer
@@ -17,7 +17,7 @@ from forecasting.threats.scenarios import Scenarios
 AVERAGING_MINUTES = 1
 
 
-def _most_threatened(places: pd.DataFrame, chances: np.ndarray) -> np.ndarray:
+def most_threatened(places: pd.DataFrame, chances: np.ndarray) -> np.ndarray:
     """The threatened rows, by the sum of their three chances.
 
     Where that is the same to a tenth, the office's own places come first, and then the larger ones.
@@ -56,16 +56,16 @@ class Threats:
         """In a word, as in the forecast's table. `scenarios.basis` says it in a sentence."""
         return str(self.forecast.starts.track(self.forecast.subtask)[self.row])
 
-    @cached_property
+    @threads.CachedProperty
     def scenarios(self) -> Scenarios:
         return drawing.draw(self.forecast, self.row)
 
-    @cached_property
+    @threads.CachedProperty
     def _listed(self) -> tuple[pd.DataFrame, AtPlaces]:
         found = at_places(self.scenarios, self.candidates["lat"].to_numpy(), self.candidates["lon"].to_numpy())
         if self.is_asked:
             return self.candidates.reset_index(drop=True), found
-        rows = _most_threatened(self.candidates, found.chances[:, -1])
+        rows = most_threatened(self.candidates, found.chances[:, -1])
         return self.candidates.iloc[rows].reset_index(drop=True), found.take(rows)
 
     def _timing(self, found: AtPlaces) -> dict:
@@ -79,7 +79,7 @@ class Threats:
             "closest_time": times(found.closest_h),
         }
 
-    @cached_property
+    @threads.CachedProperty
     def places(self) -> pd.DataFrame:
         """A row for each threatened place, the most threatened first; or for each that was asked for.
 
@@ -89,7 +89,7 @@ class Threats:
         places, found = self._listed
         return places.assign(**dict(zip(CHANCES, found.chances[:, -1].T, strict=True)), **self._timing(found))
 
-    @cached_property
+    @threads.CachedProperty
     def by_lead(self) -> pd.DataFrame:
         """The same places, with a row for each usual lead: the chances at any time up to that lead."""
         places, found = self._listed
@@ -106,7 +106,7 @@ class Threats:
         }
         return pd.DataFrame(columns, copy=False)
 
-    @cached_property
+    @threads.CachedProperty
     def landfall(self) -> Landfall:
         return landfall(self.scenarios)
 
@@ -117,7 +117,7 @@ class Threats:
         basis = {"chance_anywhere": self.landfall.chance, "averaging_minutes": AVERAGING_MINUTES, "track": self.track}
         return coasts.assign(**labels, **basis)[[*labels, *coasts, *basis]]
 
-    @cached_property
+    @threads.CachedProperty
     def gale_field(self) -> GaleField:
         return gale_field(self.scenarios)
 

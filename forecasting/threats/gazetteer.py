@@ -12,6 +12,7 @@ from numbers import Real
 
 import numpy as np
 import pandas as pd
+from pyarrow import parquet
 
 from forecasting import resources, wording
 from forecasting.errors import InputError
@@ -35,8 +36,6 @@ log = logging.getLogger("forecasting")
 
 @cache
 def _bundled() -> pd.DataFrame:
-    from pyarrow import parquet  # Directly, since pandas would first import Arrow's machinery for data sets.
-
     return parquet.ParquetFile(BUNDLED).read(use_threads=False).to_pandas()
 
 

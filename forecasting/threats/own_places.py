@@ -68,7 +68,9 @@ class _Sheet:
         """With the mark by which a spreadsheet knows UTF-8."""
         text, rows = io.StringIO(), [cells for _, cells in self.rows]
         looks_quoted = any(cell.startswith("'") for cells in rows for cell in cells)
-        writer = csv.writer(text, delimiter=self.delimiter, quoting=csv.QUOTE_ALL if looks_quoted else csv.QUOTE_MINIMAL)
+        writer = csv.writer(
+            text, delimiter=self.delimiter, quoting=csv.QUOTE_ALL if looks_quoted else csv.QUOTE_MINIMAL
+        )
         writer.writerows(rows)
         return codecs.BOM_UTF8 + text.getvalue().encode()
 

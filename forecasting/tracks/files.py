@@ -10,6 +10,7 @@ import tomllib
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -28,6 +29,8 @@ _WORKBOOK_PART = re.compile(rb"xl/workbook\.|content\.xml")
 
 def _decode(data: bytes) -> str:
     """Text in UTF-8, in UTF-16 with its mark, or in Windows-1252."""
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")  # The usual case needs no slow import.
     from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""

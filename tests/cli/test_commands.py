@@ -12,22 +12,8 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.__main__ import main
 from tests import samples
 from tests.serving import COMMAND, free_port
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def call(*arguments, code=0):
-        monkeypatch.setattr(sys, "argv", ["cyclocast", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        printed = capsys.readouterr()
-        assert stop.value.code == code, printed.err
-        return printed
-
-    return call
 
 
 @pytest.fixture
