@@ -138,7 +138,7 @@ def _memory(fixes: pd.DataFrame, departure: np.ndarray) -> np.ndarray:
 def _size_model(fixes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     windows = lags.windows(fixes)
     north, east = np.nan_to_num(path.motion(windows, 1))
-    terms = sizes.size_terms(windows.wind_kt[:, 0], windows.lat[:, 0], east, north).T
+    terms = sizes.size_terms(sizes.past_winds_kt(windows), windows.lat[:, 0], east, north).T
     root = np.sqrt(sizes.reported_km(fixes))
     is_reached = (windows.wind_kt[:, 0] >= np.array(THRESHOLDS_KT)[:, None]) & (root.sum(axis=1) > 0)
     root = np.where(is_reached[:, None], root, np.nan)

@@ -34,7 +34,7 @@ def _positions(runs: Runs, pair: int, here: np.ndarray) -> np.ndarray:
 
 def member_tracks(runs: Runs, here: np.ndarray) -> MemberTracks | None:
     """Of one start's runs, given its longitude and latitude. None if no ensemble reaches past the start."""
-    found = {runs.aid[pair].family: _positions(runs, pair, here) for pair in np.flatnonzero(runs.members > 0)}
+    found = {runs.aid[pair].family: _positions(runs, pair, here) for pair in np.flatnonzero(runs.members).tolist()}
     if not (found := {family: positions for family, positions in sorted(found.items()) if len(positions)}):
         return None
     ensemble = np.repeat(np.arange(len(found)), [len(positions) for positions in found.values()])

@@ -44,7 +44,8 @@ class Runs:
     @staticmethod
     def none() -> "Runs":
         nothing, series = np.empty(0, object), np.empty((0, len(HOURS)))
-        return Runs(np.empty(0, int), nothing, nothing, np.empty(0), np.empty(0, int), *[series] * 4, nothing)
+        counts = np.empty(0, int)
+        return Runs(counts, nothing, nothing, np.empty(0), counts, series, series, series, series, nothing)
 
     def __len__(self) -> int:
         return len(self.start)
@@ -159,8 +160,8 @@ def latest_runs(starts: pd.DataFrame, guidance: pd.DataFrame, least_age_h: float
         np.array(identified, object)[pairs["entry"]],
         pairs["age_h"].to_numpy(),
         points.groupby("run")["members"].first().reindex(pairs["run"], fill_value=0).to_numpy(int),
-        *(_resampled(points, column, pairs) for column in ("wind_kt", "spread_kt", "lat", "lon")),
-        np.array([partial(_points_of, members, run) for run in pairs["run"]], object),
+        **{column: _resampled(points, column, pairs) for column in ("wind_kt", "spread_kt", "lat", "lon")},
+        member_points=np.array([partial(_points_of, members, run) for run in pairs["run"]], object),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from forecasting.resources import DATA
 
 FILE = DATA / "models/scenarios.npz"
-PERIODS = ((2002, 2024), (2002, 2015), (2016, 2024))
+PERIODS = ((1985, 2024), (1985, 2015), (2016, 2024))
 """The first and last seasons of each fit. A start uses the first fit that did not see its season."""
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from forecasting.errors import InputError
 from forecasting.prediction.predict import Forecast
+from forecasting.predictors.build import year_fraction
 from forecasting.threats import constants
 from forecasting.threats.scenarios import Scenarios
 from forecasting.threats.sizes import draw_radii_km
@@ -25,8 +26,8 @@ def draw(forecast: Forecast, row: int = 0) -> Scenarios:
         raise InputError(f"The fix of {storm} at {iso(base_time)} has no position. Give its latitude and longitude.")
     learnt, rng = constants.for_season(season(start.windows.time)[0]), np.random.default_rng(_SEED)
     tracks = draw_tracks(start, learnt, SCENARIOS, rng)
-    wind_kt = draw_winds_kt(outlook, start.wind_kt[0], tracks, learnt, rng)
-    radii_km = draw_radii_km(start.fixes, tracks.position, wind_kt, learnt, rng)
+    wind_kt = draw_winds_kt(outlook, start.wind_kt[0], year_fraction(start.windows.time), tracks, learnt, rng)
+    radii_km = draw_radii_km(start, tracks.position, wind_kt, learnt, rng)
     lon, lat = tracks.position.swapaxes(0, 1).astype(np.float32)
     centre_lon, centre_lat = tracks.centre.astype(np.float32)
     return Scenarios(

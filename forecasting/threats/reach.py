@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from forecasting.predictors.inputs import STEP_H
+from forecasting.predictors.inputs import LEADS_H, STEP_H
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import KM_PER_DEGREE, wrap
 from forecasting.tracks.radii import THRESHOLDS_KT
 
 _SHARES = np.linspace(0, 1, 5, dtype=np.float32)[:, None]
 """The moments within a step at which a place is tested: every 90 minutes."""
-_ROUNDING_KT = 0.5
+_ROUNDING_KT = np.r_[0.5, np.full(len(LEADS_H), 1.5)].astype(np.float32)
+"""(point) a wind this far short of a threshold counts. Forecasts are of winds that analysts round to 5 kt."""
 
 
 def _offsets_km(
@@ -29,18 +30,19 @@ class _Step:
 
     def __init__(self, scenarios: Scenarios, step: int) -> None:
         ends = slice(step, step + 2)
-        self.rows = np.flatnonzero(scenarios.wind_kt[:, ends].max(axis=1) >= THRESHOLDS_KT[0] - _ROUNDING_KT)
+        wind_kt = scenarios.wind_kt[:, ends] + _ROUNDING_KT[ends]
+        self.rows = np.flatnonzero(wind_kt.max(axis=1) >= THRESHOLDS_KT[0])
         self.lat, self.lon = scenarios.lat[self.rows, ends], scenarios.lon[self.rows, ends]
-        self.wind_kt, self.radii_km = scenarios.wind_kt[self.rows, ends], scenarios.radii_km[:, :, self.rows, ends]
-        self.middle = self.lat.mean(axis=1), self.lon.mean(axis=1)
-        half_km = np.hypot(*_offsets_km(*self.middle, self.lat[:, 0], self.lon[:, 0]))
-        is_strong = self.wind_kt.max(axis=1) >= np.array(THRESHOLDS_KT)[:, None] - _ROUNDING_KT
+        self.wind_kt, self.radii_km = wind_kt[self.rows], scenarios.radii_km[:, :, self.rows, ends]
+        self.middle_lat, self.middle_lon = self.lat.mean(axis=1), self.lon.mean(axis=1)
+        half_km = np.hypot(*_offsets_km(self.middle_lat, self.middle_lon, self.lat[:, 0], self.lon[:, 0]))
+        is_strong = self.wind_kt.max(axis=1) >= np.array(THRESHOLDS_KT)[:, None]
         self.reach_km = (self.radii_km.max(axis=(1, 3)) + 1.1 * half_km) * is_strong
         """(threshold, scenario) no place further than this from the middle of the step can have such winds."""
 
     def places_near(self, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
         """Those within the box that holds every scenario's gales."""
-        middle_lat, middle_lon = self.middle
+        middle_lat, middle_lon = self.middle_lat, self.middle_lon
         reach = self.reach_km[0] / KM_PER_DEGREE
         wide = reach / np.cos(np.radians(np.minimum(np.abs(middle_lat) + reach, 85)))
         is_beside = (lat >= (middle_lat - reach).min()) & (lat <= (middle_lat + reach).max())
@@ -53,7 +55,7 @@ class _Step:
         cell = quadrant * len(self.rows) + own
         before_km, after_km = (self.radii_km[threshold, ..., end].ravel()[cell] for end in (0, 1))
         is_inside = east_km**2 + north_km**2 <= (before_km + _SHARES * (after_km - before_km)) ** 2
-        is_strong = _through_step(self.wind_kt[own]) >= THRESHOLDS_KT[threshold] - _ROUNDING_KT
+        is_strong = _through_step(self.wind_kt[own]) >= THRESHOLDS_KT[threshold]
         return np.where(is_inside & is_strong, _SHARES, np.inf).min(axis=0)
 
 
@@ -70,7 +72,7 @@ def onset_h(scenarios: Scenarios, lat: np.ndarray, lon: np.ndarray, thresholds: 
         if not len(step.rows):
             continue
         near = step.places_near(lat, lon)
-        east_km, north_km = _offsets_km(*(each[:, None] for each in step.middle), lat[near], lon[near])
+        east_km, north_km = _offsets_km(step.middle_lat[:, None], step.middle_lon[:, None], lat[near], lon[near])
         apart_km2 = east_km**2 + north_km**2
         own, column = np.nonzero(apart_km2 < step.reach_km[0, :, None] ** 2)
         apart_km2, row, place = apart_km2[own, column], step.rows[own], near[column]

@@ -5,7 +5,10 @@ The model is linear in the square root of the radius, whose errors are near to n
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 
+from forecasting.prediction.starts import Starts
+from forecasting.predictors.windows import LONGEST, Windows
 from forecasting.threats.constants import Constants
 from forecasting.tracks import radii
 
@@ -16,11 +19,21 @@ _LEAST_RADIUS_KM = 15
 """Where a wind is reached at all, it reaches this far."""
 
 
-def size_terms(wind_kt: np.ndarray, lat: np.ndarray, east: np.ndarray, north: np.ndarray) -> np.ndarray:
-    """(term, ...) from the wind, the latitude and the motion in degrees per 6 hours."""
-    strength, latitude = np.log(wind_kt.clip(34, 150) / 65), (np.abs(lat).clip(5, 35) - 17) / 7
-    terms = np.ones_like(strength), strength, strength**2, latitude, east.clip(-2, 2), north.clip(-2, 2)
-    return np.stack(terms, dtype=np.float32)
+def size_terms(winds_kt: np.ndarray, lat: np.ndarray, east: np.ndarray, north: np.ndarray) -> np.ndarray:
+    """(term, ...) from a window of winds, newest last; the latitude; and the motion in degrees per 6 hours.
+
+    A storm grows while it is strong, and stays large as it weakens, so its past winds count too.
+    """
+    strengths = np.log(winds_kt.clip(25, 150) / 65)
+    strength, latitude = strengths[..., -1].clip(min=np.log(34 / 65)), (np.abs(lat).clip(5, 35) - 17) / 7
+    terms = [np.ones_like(strength), strength, strength**2, strengths.mean(axis=-1), strengths[..., 0], latitude]
+    return np.stack([*terms, east.clip(-2, 2), north.clip(-2, 2)], dtype=np.float32)
+
+
+def past_winds_kt(windows: Windows) -> np.ndarray:
+    """(start, lag) newest last. Before its first fix, a storm is taken to have been as it then was."""
+    lags = np.minimum(np.arange(LONGEST), windows.depth[:, None] - 1)
+    return np.take_along_axis(windows.wind_kt, lags, axis=1)[:, ::-1]
 
 
 def reported_km(fixes: pd.DataFrame) -> np.ndarray:
@@ -55,13 +68,15 @@ def _present_departure(reported: np.ndarray, usual: np.ndarray, spread: np.ndarr
 
 
 def draw_radii_km(
-    fix: pd.DataFrame, position: np.ndarray, wind_kt: np.ndarray, constants: Constants, rng: np.random.Generator
+    start: Starts, position: np.ndarray, wind_kt: np.ndarray, constants: Constants, rng: np.random.Generator
 ) -> np.ndarray:
     """(threshold, quadrant, scenario, point). A stronger wind never reaches further than a weaker one."""
     east, north = np.gradient(position, axis=-1).swapaxes(0, 1)
-    usual = np.tensordot(constants.root_radius, size_terms(wind_kt, position[:, 1], east, north), 1)
+    before_kt = past_winds_kt(start.windows)[:, :-1].repeat(len(wind_kt), axis=0)
+    winds_kt = sliding_window_view(np.hstack([before_kt, wind_kt]), LONGEST, axis=1)
+    usual = np.tensordot(constants.root_radius, size_terms(winds_kt, position[:, 1], east, north), 1)
     usual[..., 0] = usual[..., 0].mean(axis=-1, keepdims=True)
-    size, shape = _present_departure(np.sqrt(reported_km(fix)[..., 0]), usual[..., 0, 0], constants.size_spread)
+    size, shape = _present_departure(np.sqrt(reported_km(start.fixes)[..., 0]), usual[..., 0, 0], constants.size_spread)
     remembered = size[:, None, None] * constants.size_memory + shape[..., None] * constants.shape_memory
     wandering = _wandering(constants.size_memory, len(wind_kt), bool(size.any()), rng)
     root = usual + remembered[:, :, None].astype(np.float32) + constants.size_spread[:, None, None, None] * wandering
