@@ -41,10 +41,10 @@ def stored_name(period: tuple[int, int], name: str) -> str:
 
 
 @cache
-def _of_period(period: tuple[int, int]) -> Constants:
+def of_period(period: tuple[int, int]) -> Constants:
     with np.load(FILE) as arrays:
         return Constants(*(arrays[stored_name(period, field.name)] for field in fields(Constants)))
 
 
 def for_season(season: int) -> Constants:
-    return _of_period(next((first, last) for first, last in PERIODS if not first <= season <= last))
+    return of_period(next((first, last) for first, last in PERIODS if not first <= season <= last))
