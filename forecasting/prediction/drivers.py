@@ -5,6 +5,7 @@ from math import comb
 
 import numpy as np
 
+from forecasting import methods
 from forecasting.models.model import TYPICAL_WINDS_KT, Model
 from forecasting.prediction.predict import Forecast
 from forecasting.prediction.starts import Starts
@@ -53,3 +54,16 @@ def drivers_kt(forecast: Forecast) -> np.ndarray:
     added_kt = np.stack([np.nan_to_num(forecast.shear_kt), forecast.guidance_kt], axis=1)
     rest_kt = forecast.outlook.median_kt - starts.wind_kt[:, None] - own_kt.sum(axis=1) - added_kt.sum(axis=1)
     return np.concatenate([own_kt, added_kt, rest_kt[:, None]], axis=1)
+
+
+def lost_to_land_kt(forecast: Forecast, row: int) -> np.ndarray:
+    """(lead) how much stronger one start's median would be with no land anywhere, as far as a network made it."""
+    if forecast.method[row] not in (*methods.NETWORKS, methods.CONSENSUS):
+        return np.zeros(len(LEADS_H))
+    [batch], (method, model) = forecast.starts.take(row).batches, forecast.sources[0]
+    ensemble, twice = model.ensemble(method, batch.located), np.zeros(2, int)
+    inputs = ensemble.own_columns(batch.inputs).limit(forecast.subtask[row]).take(twice)
+    inputs.values[1, [column.group == "land" for column in inputs.columns]] = 0
+    with_land_kt, without_kt = ensemble.change_kt(inputs, batch.season[twice])
+    own_share = 1 - forecast.weights[forecast.starts.runs.start == row].sum(axis=0)
+    return np.maximum(without_kt - with_land_kt, 0) * own_share.clip(0, 1)

@@ -3,13 +3,14 @@
 import numpy as np
 
 from forecasting.errors import InputError
+from forecasting.prediction.drivers import lost_to_land_kt
 from forecasting.prediction.predict import Forecast
 from forecasting.predictors.build import year_fraction
 from forecasting.threats import constants
 from forecasting.threats.scenarios import Scenarios
 from forecasting.threats.sizes import draw_radii_km
 from forecasting.threats.tracks import draw_tracks
-from forecasting.threats.winds import draw_winds_kt
+from forecasting.threats.winds import WindForecast, draw_winds_kt
 from forecasting.tracks.fixes import season
 from forecasting.wording import iso
 
@@ -26,7 +27,8 @@ def draw(forecast: Forecast, row: int = 0) -> Scenarios:
         raise InputError(f"The fix of {storm} at {iso(base_time)} has no position. Give its latitude and longitude.")
     learnt, rng = constants.for_season(season(start.windows.time)[0]), np.random.default_rng(_SEED)
     tracks = draw_tracks(start, learnt, SCENARIOS, rng)
-    wind_kt = draw_winds_kt(outlook, start.wind_kt[0], year_fraction(start.windows.time), tracks, learnt, rng)
+    winds = WindForecast(start.wind_kt[0], outlook, lost_to_land_kt(forecast, row), year_fraction(start.windows.time))
+    wind_kt = draw_winds_kt(winds, tracks, learnt, rng)
     radii_km = draw_radii_km(start, tracks.position, wind_kt, learnt, rng)
     lon, lat = tracks.position.swapaxes(0, 1).astype(np.float32)
     centre_lon, centre_lat = tracks.centre.astype(np.float32)

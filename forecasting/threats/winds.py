@@ -1,9 +1,11 @@
 """How strong the storm is in each scenario.
 
 At each lead the forecast's distribution is shared out among the scenarios that last, by rank. A scenario's rank comes
-from an error that is correlated in time, less what it has lost to land: so it is those ashore that are weak, and those
-that end. The forecast has weighed the land already, and it is not counted twice.
+from an error that is correlated in time, from its sea, and from the land that it has met. So it is those ashore that
+are weak and that end, and the land, which the forecast has weighed already, is not counted twice.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,78 +20,94 @@ INLAND_DECAY, REMNANT_KT = (0.35, 0.9), 25
 
 Kaplan and DeMaria (1995) give a mean of 0.57.
 """
-RECOVERY_KT = 15
-"""The most that a storm weakened by land regains in a step at sea."""
+MOST_CHANGE_KT, RECOVERY_KT = 45, 15
+"""The most that the wind changes in a step at sea, and the most that a storm weakened by land regains."""
 SEA_DECAY = 0.12
-"""The most that a storm at sea loses in a step only because the forecast expects it ashore."""
-_RANK_PER_STEP_ASHORE, _LAND_MEMORY = 1.5, 0.85
-_RANK_PER_DEGREE = 0.25
+"""The share that a storm at sea may lose in a step only because the forecast expects it ashore."""
+_RANK_PER_STEP_ASHORE, _RANK_PER_DEGREE = 1.5, 0.5
+"""In standard deviations, as are the next two."""
 _ENDING_LUCK, _ENDING_WITH_MEMBER = 0.8, 2.0
-"""In standard deviations: how far chance, and the end of its member's track, decide which scenario dissipates."""
+"""How far chance, and the end of its member's track, decide which scenario dissipates."""
+_LOG_WIND_SPREAD = 0.25
+_LAND_MEMORY = 0.85
 _LAND_SAMPLES = np.array([1, 3, 5], np.float32) / 6
 
 
-def share_ashore(position: np.ndarray) -> np.ndarray:
+@dataclass(frozen=True)
+class WindForecast:
+    """What is forecast from one start."""
+
+    now_kt: float
+    outlook: Outlook
+    lost_to_land_kt: np.ndarray
+    """(lead) what the forecast took off for land that the storm may meet."""
+    year_fraction: np.ndarray
+
+
+def _share_ashore(position: np.ndarray) -> np.ndarray:
     """(scenario, lead) how much of the storm's core is over land, on average through the step up to each lead."""
     along = position[..., :-1, None] + np.diff(position)[..., None] * _LAND_SAMPLES
     return geography.land_fraction(along[:, 1], along[:, 0], np.float32(CORE_KM)).mean(axis=-1)
 
 
-def _sea_c(position: np.ndarray, date: np.ndarray) -> np.ndarray:
+def _sea_c(position: np.ndarray, year_fraction: np.ndarray) -> np.ndarray:
     """(scenario, lead) the usual sea temperature where the storm was 6 hours before each lead."""
-    return geography.climate("sea_c", position[:, 1, :-1], position[:, 0, :-1], date)
+    return geography.climate("sea_c", position[:, 1, :-1], position[:, 0, :-1], year_fraction)
 
 
-def _levels(score: np.ndarray) -> np.ndarray:
-    """Each score's place among them all, from 0 to 1."""
-    return (score.argsort().argsort() + 0.5) / len(score)
+def _shared_out_kt(quantiles_kt: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """A distribution's winds, with the strongest given to the highest score."""
+    return wind_at_level_kt(quantiles_kt, (score.argsort().argsort() + 0.5) / len(score))
 
 
-def _survivors(lasting: np.ndarray, vigour: np.ndarray, wanted: int) -> np.ndarray:
-    """The `wanted` most vigorous of these scenarios."""
-    return np.sort(lasting[np.argsort(-vigour[lasting])[:wanted]])
+def _aim_kt(forecast: WindForecast, lead: int, score: np.ndarray, exposure: np.ndarray) -> np.ndarray:
+    """Each scenario's share of the forecast. One that has kept clear of land gets back what land was to take."""
+    quantiles_kt = forecast.outlook.quantiles_kt[0, lead]
+    shared_kt = _shared_out_kt(quantiles_kt, score - _RANK_PER_STEP_ASHORE * exposure)
+    open_sea_kt = _shared_out_kt(quantiles_kt + forecast.lost_to_land_kt[lead], score)
+    return shared_kt + np.maximum(open_sea_kt - shared_kt, 0) * np.maximum(1 - exposure, 0)
 
 
-def _stepped_kt(before_kt: np.ndarray, shared_kt: np.ndarray, ashore: np.ndarray, battered: np.ndarray) -> np.ndarray:
-    """One step on from `before_kt`: the forecast's share at sea, within what the storm's past allows; decay on land."""
-    is_recovering = battered > 0.1
-    at_sea_kt = np.where(is_recovering, np.minimum(shared_kt, before_kt + RECOVERY_KT), shared_kt)
-    held_kt = np.maximum(at_sea_kt, before_kt * (1 - SEA_DECAY))
-    others_ashore = np.clip(2 * (np.minimum(battered + ashore, 1).mean() - battered), 0, 1)
-    at_sea_kt = at_sea_kt + others_ashore * (held_kt - at_sea_kt)
+def _at_sea_kt(before_kt: np.ndarray, aim_kt: np.ndarray, exposure: np.ndarray) -> np.ndarray:
+    """As near to the aim as one step at sea can go."""
+    most_rise_kt = np.where(exposure > 0.1, RECOVERY_KT, MOST_CHANGE_KT)
+    wind_kt = aim_kt.clip(before_kt - MOST_CHANGE_KT, before_kt + most_rise_kt)
+    others_ashore = np.clip(2 * (np.minimum(exposure, 1).mean() - exposure), 0, 1)
+    return wind_kt + others_ashore * np.maximum(before_kt * (1 - SEA_DECAY) - wind_kt, 0)
+
+
+def _inland_kt(before_kt: np.ndarray, aim_kt: np.ndarray) -> np.ndarray:
     most_kt, least_kt = (
-        before_kt - np.maximum(before_kt - REMNANT_KT, 0) * (1 - np.exp(-rate)) for rate in INLAND_DECAY
+        np.minimum(before_kt, REMNANT_KT + (before_kt - REMNANT_KT) * np.exp(-rate)) for rate in INLAND_DECAY
     )
-    inland_kt = shared_kt.clip(least_kt, most_kt)
-    return ashore * inland_kt + (1 - ashore) * at_sea_kt
+    return aim_kt.clip(least_kt, most_kt)
+
+
+def _survivors(before_kt: np.ndarray, luck: np.ndarray, wanted: int) -> np.ndarray:
+    """The rows of the `wanted` scenarios that last another step: mostly the strongest."""
+    lasting = np.flatnonzero(before_kt)
+    vigour = np.log(before_kt[lasting]) / _LOG_WIND_SPREAD + luck[lasting]
+    return lasting[np.argsort(-vigour)[:wanted]]
 
 
 def draw_winds_kt(
-    outlook: Outlook,
-    now_kt: float,
-    date: np.ndarray,
-    tracks: DrawnTracks,
-    constants: Constants,
-    rng: np.random.Generator,
+    forecast: WindForecast, tracks: DrawnTracks, constants: Constants, rng: np.random.Generator
 ) -> np.ndarray:
-    """(scenario, point) from one start's outlook. The wind is 0 once a scenario has dissipated."""
-    ashore = share_ashore(tracks.position)
+    """(scenario, point). The wind is 0 once a scenario has dissipated."""
+    ashore = _share_ashore(tracks.position)
     scenarios, leads = ashore.shape
-    error = rng.standard_normal((scenarios, leads)) @ np.linalg.cholesky(constants.wind_correlation).T
-    luck = _ENDING_LUCK * rng.standard_normal((scenarios, leads)) - _ENDING_WITH_MEMBER * tracks.has_ended[:, 1:]
-    warmth = _RANK_PER_DEGREE * _sea_c(tracks.position, date)
-    wind_kt = np.zeros((scenarios, 1 + leads), np.float32)
-    wind_kt[:, 0] = now_kt
-    lasting, battered = np.arange(scenarios), np.zeros(scenarios)
+    error = rng.standard_normal(ashore.shape) @ np.linalg.cholesky(constants.wind_correlation).T
+    score = error + _RANK_PER_DEGREE * _sea_c(tracks.position, forecast.year_fraction)
+    luck = _ENDING_LUCK * rng.standard_normal(ashore.shape) - _ENDING_WITH_MEMBER * tracks.has_ended[:, 1:]
+    wind_kt, exposure = np.zeros((scenarios, 1 + leads), np.float32), np.zeros(scenarios)
+    wind_kt[:, 0] = forecast.now_kt
     for lead in range(leads):
-        score = error[:, lead] + warmth[:, lead] - _RANK_PER_STEP_ASHORE * (battered + ashore[:, lead])
-        vigour = np.log(np.maximum(wind_kt[:, lead], 1)) / 0.25 + luck[:, lead]
-        lasting = _survivors(lasting, vigour, round(scenarios * (1 - outlook.p_ended[0, lead])))
-        if not len(lasting):
+        exposure = _LAND_MEMORY * exposure + ashore[:, lead]  # Steps lately spent ashore.
+        rows = _survivors(wind_kt[:, lead], luck[:, lead], round(scenarios * (1 - forecast.outlook.p_ended[0, lead])))
+        if not len(rows):
             break
-        shared_kt = wind_at_level_kt(outlook.quantiles_kt[0, lead], _levels(score[lasting]))
-        wind_kt[lasting, 1 + lead] = _stepped_kt(
-            wind_kt[lasting, lead], shared_kt, ashore[lasting, lead], battered[lasting]
-        )
-        battered = _LAND_MEMORY * (battered + ashore[:, lead])
+        before_kt, land = wind_kt[rows, lead], ashore[rows, lead]
+        aim_kt = _aim_kt(forecast, lead, score[rows, lead], exposure[rows])
+        at_sea_kt = _at_sea_kt(before_kt, aim_kt, exposure[rows])
+        wind_kt[rows, 1 + lead] = land * _inland_kt(before_kt, aim_kt) + (1 - land) * at_sea_kt
     return wind_kt
