@@ -8,10 +8,13 @@ import pandas as pd
 
 from forecasting.methods import hlnet
 from forecasting.models.model import shipped
+from forecasting.prediction.judgement import Judgement
+from forecasting.prediction.own import OwnForecast, own_forecast
 from forecasting.prediction.predict import Forecast, predict
 from forecasting.prediction.starts import Starts
 from forecasting.predictors.inputs import LEADS_H
 
+from .display import METHOD_NAMES
 from .storm import Recipe, Storm
 
 
@@ -33,6 +36,10 @@ class Case:
     storm: Storm
     row: int
     recipe: Recipe = field(default_factory=Recipe)
+    judgement: Judgement | None = None
+    """The forecaster's draft, while it is shown in place of the model's forecast."""
+    aid: str = ""
+    """The office's aid name, which the draft goes by."""
 
     @property
     def time(self) -> pd.Timestamp:
@@ -51,12 +58,36 @@ class Case:
         return float(self.fix["wind_kt"])
 
     @property
-    def forecast(self) -> Forecast:
+    def guidance(self) -> Forecast:
+        """The model's forecast, whatever the forecaster has drafted."""
         return self.storm.forecast(self.row, self.recipe)
+
+    @cached_property
+    def own_forecast(self) -> OwnForecast | None:
+        if self.judgement is None:
+            return None
+        return own_forecast(self.start, self.judgement, self.storm.factor, self.aid, self.recipe.method)
+
+    @property
+    def forecast(self) -> Forecast:
+        """The one that is shown."""
+        return self.own_forecast or self.guidance
+
+    @property
+    def model_on_track(self) -> Forecast:
+        """The model's forecast on the track that is shown."""
+        return self.own_forecast.on_track if self.own_forecast else self.guidance
+
+    @property
+    def label(self) -> str:
+        """Whose forecast is shown."""
+        if self.judgement is None:
+            return METHOD_NAMES[self.method]
+        return f"My forecast ({self.aid})" if self.aid else "My forecast"
 
     @property
     def method(self) -> str:
-        """The one that answered."""
+        """The one that answered. In a draft, the blank leads follow it."""
         return str(self.forecast.method[0])
 
     @cached_property

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, drafts
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk
+from forecasting.desk.drafts import Draft
 from forecasting.desk.plan import Fate, Plan, StormPlan
 from forecasting.guidance.runs import MAX_AGE, latest_runs
 from forecasting.prediction.predict import Forecast, predict
@@ -142,6 +143,11 @@ class Storm:
     def outcome_kt(self) -> np.ndarray:
         """(start, lead) what happened."""
         return outcomes(self.timeline.fixes, self.observed)[0]
+
+    @cached_property
+    def drafts(self) -> dict[pd.Timestamp, Draft]:
+        """The forecasters' drafts on the desk, by start time."""
+        return drafts.drafts(Desk(), self.kept.entry) if self.kept else {}
 
     @cached_property
     def _starts(self) -> dict[tuple[int | None, tuple[str, ...]], Starts]:

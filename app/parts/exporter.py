@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from forecasting import exports
-from forecasting.desk import ledger
+from forecasting.desk import ledger, office
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
 from forecasting.errors import InputError
@@ -14,13 +14,14 @@ from forecasting.prediction import adeck
 from .. import access
 from ..briefing import briefing
 from ..case import Case
-from ..display import METHOD_NAMES, Display, moment
-from .ledger import marks
+from ..display import Display, moment
+from .ledger import marks, method_name
 from .messages import explained, own_changes, plain
 
 
 def file_stem(case: Case) -> str:
-    return re.sub(r"[\W_]+", "-", f"cyclocast {case.storm.title[:40]} {case.time:%Y%m%d%H} {case.method}")
+    name = case.own_forecast.aid if case.own_forecast else case.method
+    return re.sub(r"[\W_]+", "-", f"cyclocast {case.storm.title[:40]} {case.time:%Y%m%d%H} {name}")
 
 
 def _issue(case: Case, entry: Entry) -> None:
@@ -37,8 +38,11 @@ def _issue(case: Case, entry: Entry) -> None:
 def _issuing(case: Case, entry: Entry) -> None:
     earlier = ledger.issues(Desk(), entry.key)
     earlier = earlier[(earlier["base_time"] == case.time) & ~earlier["withdrawn"]]
+    is_own = case.judgement is not None
+    first = "Issue my forecast" if is_own else "Issue to the desk"
     st.button(
-        "Issue an amendment" if len(earlier) else "Issue to the desk",
+        "Issue an amendment" if (earlier["own"] == is_own).any() else first,
+        disabled=is_own and not case.aid,
         key="issue",
         type="primary",
         width="stretch",
@@ -50,7 +54,24 @@ def _issuing(case: Case, entry: Entry) -> None:
         st.warning(plain(str(issued)))
     for _, row in earlier.iterrows():
         by, marked = row["author"] and f" by {row['author']}", marks(row) and f" {marks(row)}."
-        st.success(plain(f"{METHOD_NAMES[row['method']]} issued at {moment(row['saved_at'])}{by}.{marked}"))
+        st.success(plain(f"{method_name(row['method'])} issued at {moment(row['saved_at'])}{by}.{marked}"))
+
+
+def _keep_aid_name() -> None:
+    try:
+        office.set_aid_name(Desk(), st.session_state["aid name"])
+    except InputError as error:
+        st.session_state["aid name refused"] = error.problem
+
+
+def _aid_name(case: Case) -> None:
+    """Asked for once. After that it is out of the way, but can be changed."""
+    with st.expander(f"Aid name: {case.aid}") if case.aid else st.container(), st.form("aid naming", border=False):
+        label = "Your office's aid name, in four characters"
+        st.text_input(label, max_chars=4, key="aid name", placeholder=case.aid or "such as VMGD")
+        st.form_submit_button("Keep for the office", on_click=_keep_aid_name)
+    if problem := st.session_state.pop("aid name refused", None):
+        st.error(plain(problem))
 
 
 def panel(case: Case, display: Display) -> None:
@@ -59,6 +80,8 @@ def panel(case: Case, display: Display) -> None:
     def offer(label: str, data: object, suffix: str, mime: str) -> None:
         st.download_button(label, data, stem + suffix, mime, on_click="ignore", width="stretch")  # type: ignore[arg-type]
 
+    if case.judgement is not None:
+        _aid_name(case)
     offer("Briefing (one page)", lambda: briefing(case, display), ".html", "text/html")
     offer("CSV", exports.to_csv(table), ".csv", "text/csv")
     offer("JSON", exports.to_json(table), ".json", "application/json")

@@ -24,6 +24,11 @@ def marks(issue: pd.Series) -> str:
     return ", ".join(label for mark, label in _MARKS.items() if issue[mark])
 
 
+def method_name(method: str) -> str:
+    """A forecaster's own forecast has the office's aid name as its method."""
+    return METHOD_NAMES.get(method, f"Own forecast ({method})")
+
+
 def _table(issues: pd.DataFrame) -> None:
     when = partial(st.column_config.DatetimeColumn, format="D MMM YYYY HH:mm", timezone="UTC")
     columns = {
@@ -34,7 +39,7 @@ def _table(issues: pd.DataFrame) -> None:
         "author": "Issued by",
     }
     columns |= {"saved_at": when("Issued (UTC)"), "marks": "Marks"}
-    shown = issues.assign(method=issues["method"].map(METHOD_NAMES), marks=[marks(row) for _, row in issues.iterrows()])
+    shown = issues.assign(method=issues["method"].map(method_name), marks=[marks(row) for _, row in issues.iterrows()])
     st.dataframe(shown[list(columns)], hide_index=True, column_config=columns, height=min(38 + 35 * len(shown), 250))  # type: ignore[arg-type]
 
 

@@ -14,7 +14,7 @@ from forecasting.wording import count
 from .. import state
 from ..display import METHOD_NAMES, Display
 from ..figures import skill as figures
-from ..parts import ledger, settings
+from ..parts import against_guidance, ledger, settings
 from ..parts.messages import chart, plain
 
 SUBJECTS = {"archive": "Best tracks since 2016", "desk": "Desk storms", "issued": "Issued forecasts"}
@@ -102,6 +102,7 @@ def show() -> None:
         st.caption(
             f"{count(found.errors['cases'].iloc[0], 'case')} at {found.errors['lead_h'].iloc[0]} h. {_CAVEATS[subject]}"
         )
+        against_guidance.show(found.guidance, display)
         _charts(found, display)
     if subject == "issued":
         ledger.show()

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.api import forecasts
+from forecasting.api import forecasts, own
 from forecasting.desk import catalogue, ledger
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
@@ -18,7 +18,8 @@ from forecasting.desk.ledger import Issued
 from forecasting.desk.loading import Entry
 from forecasting.errors import InputError
 from forecasting.models.model import Model
-from forecasting.prediction.predict import QUANTILE_COLUMNS, predict
+from forecasting.prediction.own import with_own_columns
+from forecasting.prediction.predict import QUANTILE_COLUMNS, Forecast, predict
 from forecasting.prediction.starts import Starts
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.tracks.readers.base import ReadOptions
@@ -36,27 +37,30 @@ class IssuedForecast:
     by_lead: pd.DataFrame
     """The forecast as it was issued, beside what has happened since."""
     inputs: dict[str, Any]
-    """Its `fixes`, `shear`, `track`, `aids` and `model`. Empty if it was issued under desk format 1."""
+    """Its `fixes`, `shear`, `track`, `aids` and `model`. A forecaster's own has `guidance_kt` too.
+
+    Empty if it was issued under desk format 1.
+    """
     made_from: str
+
+
+def issue_made(made: Sequence[Forecast], tracks: Tracks, seen: dict[str, Entry], author: str) -> list[Issued]:
+    """Issue forecasts, each from one start. `seen` are the desk's storms by id, from before `tracks` were loaded."""
+    storms = [forecast.starts.fixes["storm"].item() for forecast in made]
+    if not seen.keys() >= set(storms):
+        raise InputError("The desk's storms changed a moment ago, so nothing was issued. Try again.")
+    return [
+        ledger.issue(Desk(), seen[storm].key, forecast, tracks.only([storm]).fixes, seen[storm].change, author)
+        for storm, forecast in zip(storms, made, strict=True)
+    ]
 
 
 def issue_each(
     starts: Starts, tracks: Tracks, seen: dict[str, Entry], method: str | None, model: Model | None, author: str
 ) -> list[Issued]:
-    """Issue the forecast from each start. `seen` are the desk's storms by id, from before `tracks` were loaded."""
-    if not seen.keys() >= set(starts.fixes["storm"]):
-        raise InputError("The desk's storms changed a moment ago, so nothing was issued. Try again.")
-    return [
-        ledger.issue(
-            Desk(),
-            seen[storm].key,
-            predict(starts.take(row), method, model=model),
-            tracks.only([storm]).fixes,
-            seen[storm].change,
-            author,
-        )
-        for row, storm in enumerate(starts.fixes["storm"])
-    ]
+    """Issue the model's forecast from each start."""
+    made = [predict(starts.take(row), method, model=model) for row in range(len(starts))]
+    return issue_made(made, tracks, seen, author)
 
 
 def issue(
@@ -68,21 +72,26 @@ def issue(
     agency: str | None = None,
     options: ReadOptions | None = None,
     without: Sequence[str] = (),
+    winds: own.Winds | None = None,
+    track: str | None = None,
+    positions: own.Positions | None = None,
+    start_from: str | None = None,
+    draft: bool = False,
     author: str = "",
 ) -> list[Issued]:
-    """Forecast a desk storm, or each one, and keep the forecast in the ledger."""
+    """Forecast a desk storm, or each one, and keep the forecast in the ledger.
+
+    With any of `winds`, `track`, `positions`, `start_from` and `draft`, which `my_forecast` describes, it is your
+    own forecast of one storm, under the office's `aid_name`.
+    """
     if storm is not None:
         catalogue.on_desk(Desk(), storm)
-    seen = {entry.storm: entry for entry in catalogue.desk_entries(Desk())}
+    seen, model = own.desk_entries(), forecasts.opened(model)
     tracks = forecasts.tracks_for(None, storm, at, False, agency, options)
-    return issue_each(
-        forecasts.find_starts(tracks, at, False, forecasts.Choices(without)),
-        tracks,
-        seen,
-        method,
-        forecasts.opened(model),
-        author,
-    )
+    starts = forecasts.find_starts(tracks, at, False, forecasts.Choices(without))
+    if not (edits := own.Edits(winds, track, positions, start_from, draft)):
+        return issue_each(starts, tracks, seen, method, model, author)
+    return issue_made([own.made(starts, edits, seen, method, model, options, author)], tracks, seen, author)
 
 
 def issued(storm: str | None = None) -> pd.DataFrame:
@@ -112,9 +121,10 @@ def issued_forecast(number: int) -> IssuedForecast:
     )
     inputs = json.loads(table["inputs"].iloc[0])
     decimals = dict.fromkeys(by_lead.columns[2:], 2) | {"p_ri": 4, "p_dissipated": 4}
-    return IssuedForecast(
-        table[_LISTED + _MARKS].iloc[0], by_lead.round(decimals), inputs, ledger.made_from(table.iloc[0], inputs)
-    )
+    by_lead = by_lead.round(decimals)
+    if table["own"].item() and (own_forecast := ledger.as_issued(table.iloc[0])):
+        by_lead = with_own_columns(by_lead, own_forecast.judgement, own_forecast.lat, own_forecast.lon)
+    return IssuedForecast(table[_LISTED + _MARKS].iloc[0], by_lead, inputs, ledger.made_from(table.iloc[0], inputs))
 
 
 def withdraw(number: int, *, author: str = "") -> Change:

@@ -91,6 +91,7 @@ def verify_issued(leads_h: Sequence[int] = USUAL_LEADS_H) -> Verification:
     """Score the first forecast issued from each start against the desk's present fixes.
 
     Amendments and withdrawn forecasts are left out. So are those made in hindsight, unless there are no others.
+    The `guidance` table sets forecasters' own forecasts beside the guidance that they had.
     """
     issues = ledger.issues(Desk())
     if issues["withdrawn"].all():
@@ -98,4 +99,6 @@ def verify_issued(leads_h: Sequence[int] = USUAL_LEADS_H) -> Verification:
     found, hindsight = issued.scored(Desk(), issues)
     if hindsight:
         log.warning(HINDSIGHT)
-    return replace(scores.summarise(found, leads_h), hindsight=hindsight)
+    summary = scores.summarise(found, leads_h)
+    guidance = issued.own_against_guidance(Desk(), issues, leads_h, hindsight=hindsight)
+    return replace(summary, hindsight=hindsight, guidance=guidance)

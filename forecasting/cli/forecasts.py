@@ -8,6 +8,7 @@ import typer
 
 from forecasting import methods
 from forecasting.api import forecasts
+from forecasting.cli import own
 from forecasting.cli.options import Agency, At, Files, ModelPath, Storm, author, with_reading_options
 from forecasting.cli.output import Format, FormatOption, note, print_table, print_tables
 from forecasting.desk import catalogue
@@ -29,7 +30,14 @@ LaterShear = Annotated[
 def _for_the_eye(table: pd.DataFrame) -> pd.DataFrame:
     shown = table[["storm", "base_time", "lead_h", "valid_time", "method", "subtask"]]
     winds = {name: table[name].round().astype(int) for name in ("wind_kt", "q10", "q90")}
-    return shown.assign(**winds, p_ri=table["p_ri"].round(2), p_dissipated=table["p_dissipated"].round(2))
+    shown = shown.assign(**winds, p_ri=table["p_ri"].round(2), p_dissipated=table["p_dissipated"].round(2))
+    if "given_wind" not in table:
+        return shown
+    given = table[["given_wind", "given_unit", "given_minutes"]].dropna()
+    said = pd.Series(
+        [f"{wind:g} {unit}, {minutes}-min" for wind, unit, minutes in given.to_numpy()], given.index, "str"
+    )
+    return shown.assign(lat=table["lat"].round(1), lon=table["lon"].round(1), given=said)
 
 
 def _print_adeck(table: pd.DataFrame, fixes: pd.DataFrame) -> None:
@@ -62,11 +70,26 @@ def forecast(
         bool, typer.Option("--own-track", help="Extrapolate the track even if guidance gives one.")
     ] = False,
     issue: Annotated[bool, typer.Option("--issue", help="Keep a desk storm's forecast, to verify later.")] = False,
+    wind: own.Winds = None,
+    track: own.Track = None,
+    position: own.Positions = None,
+    start_from: own.StartFrom = None,
+    draft: own.Draft = False,
+    discard_draft: own.Discard = False,
+    aid_name: own.AidName = None,
     form: Annotated[Literal["table", "csv", "json", "atcf"], typer.Option("--format")] = "table",
     *,
     options: ReadOptions,
 ) -> None:
     """Forecast the storms in files, one kept storm, or all those on the desk."""
+    edits = own.edits(wind, track, position, start_from, draft)
+    if discard_draft:
+        own.discard(storm, at, is_alone=not (edits or issue or files))
+        return
+    if edits and (archive or every_fix or subtask):
+        raise InputError(
+            "Your own forecast is of one storm from one fix. Leave out --archive, --every-fix and --subtask."
+        )
     if issue and (files or archive or every_fix or subtask):
         raise InputError("--issue keeps one forecast for each kept storm. Import the files first, and use --storm.")
     if issue and (shear, later_shear) != (None, None):
@@ -77,7 +100,8 @@ def forecast(
         raise InputError("Choose either one start time (--at) or every fix (--every-fix).")
     if issue and storm is not None:
         catalogue.on_desk(Desk(), storm)  # Refuses a bundled storm before anything is printed.
-    seen = {entry.storm: entry for entry in catalogue.desk_entries(Desk())} if issue else {}
+    seen = {entry.storm: entry for entry in catalogue.desk_entries(Desk())} if issue or (edits and not files) else {}
+    own.name_office(aid_name, is_needed=bool(edits) and (issue or form == "atcf"))
     tracks = (
         catalogue.bundled_tracks(Desk())
         if archive
@@ -85,13 +109,22 @@ def forecast(
     )
     choices = forecasts.Choices(without or (), shear, later_shear, not own_track)
     starts, opened = forecasts.find_starts(tracks, at, every_fix, choices), forecasts.opened(model)
-    table = forecasts.tabulate(
-        starts, method, subtask if subtask is None or subtask == "all" else int(subtask), opened, noted=not every_fix
-    )
-    if issue:
-        from forecasting.api.issuing import issue_each
+    if edits:
+        from forecasting.api.own import made
 
-        for issued in issue_each(starts, tracks, seen, method, opened, author()):
+        mine = made(starts, edits, seen, method, opened, options, author())
+        table = mine.table()
+    else:
+        fixes_used = subtask if subtask is None or subtask == "all" else int(subtask)
+        table = forecasts.tabulate(starts, method, fixes_used, opened, noted=not every_fix)
+    if issue:
+        from forecasting.api.issuing import issue_each, issue_made
+
+        for issued in (
+            issue_made([mine], tracks, seen, author())
+            if edits
+            else issue_each(starts, tracks, seen, method, opened, author())
+        ):
             note(str(issued))
     if form == "atcf":
         _print_adeck(table, starts.fixes)

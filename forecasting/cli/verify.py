@@ -27,7 +27,9 @@ def _for_the_eye(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     hidden = r"^(?!mae_kt|brier_skill).*_(low|high)$|coverage_[59]0|cmtl_mae_kt"
     shown = {}
     for name, table in tables.items():
-        if len(table):
+        if len(table) and name == "guidance":
+            shown["against the guidance"] = table.round(1)
+        elif len(table):
             rows = table[~table["method"].isin(methods.BASELINES) | (table["method"] == table["method"].iloc[0])]
             shown[name] = rows.drop(columns=rows.filter(regex=hidden).columns).round(2 if name == "errors" else 3)
     return shown
@@ -46,7 +48,7 @@ def verify(
     issued: Annotated[bool, typer.Option("--issued", help="Score the forecasts issued to the desk.")] = False,
     true_track: Annotated[bool, typer.Option("--true-track", help="Give each forecast the real future track.")] = False,
     table: Annotated[
-        Literal["errors", "events", "reliability"] | None, typer.Option(help="Print only this table.")
+        Literal["errors", "events", "reliability", "guidance"] | None, typer.Option(help="Print only this table.")
     ] = None,
     form: FormatOption = Format.table,
     *,

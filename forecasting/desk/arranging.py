@@ -22,7 +22,7 @@ from forecasting.wording import count, iso
 
 MAX_NAME = 80
 _TIME_OF = {"observations": "time", "edits": "time", "guidance": "base_time", "ledger": "base_time"}
-_TIME_OF["environment"] = "coalesce(base_time, time)"
+_TIME_OF |= {"environment": "coalesce(base_time, time)", "drafts": "base_time"}
 """The tables whose rows go with a storm, and the time by which each row is placed."""
 
 

@@ -31,6 +31,7 @@ class Kind(StrEnum):
     FACTOR = "factor"
     REMOVE = "remove"
     RESTORE = "restore"
+    DRAFT = "draft"
     ISSUE = "issue"
     WITHDRAW = "withdraw"
     UNDO = "undo"
@@ -97,13 +98,13 @@ def changes(desk: Desk, key: int | None = None, after: int = 0) -> pd.DataFrame:
 
 
 def _about(db: sqlite3.Connection, table: str, merge: int, key: int, moved: dict[str, list[int]]) -> list[int]:
-    """The edits or issued forecasts since a merge that are about fixes which only the absorbed storm had."""
+    """The edits, drafts or issued forecasts since a merge that are about fixes which only the absorbed storm had."""
     fixes: dict[bool, set[tuple[str, int]]] = {True: set(), False: set()}
     for said, saved in (("observations", "observations JOIN files USING (file)"), ("edits", "edits")):
         sql = f"SELECT row {AMONG}, agency, time FROM {saved} WHERE key = ? AND change < ?"
         for absorbed, agency, time_s in db.execute(sql, (listed(moved[said]), key, merge)):
             fixes[bool(absorbed)].add((agency, time_s))
-    theirs, when = fixes[True] - fixes[False], "base_time" if table == "ledger" else "time"
+    theirs, when = fixes[True] - fixes[False], "time" if table == "edits" else "base_time"
     since = db.execute(f"SELECT row, agency, {when} FROM {table} WHERE key = ? AND change > ?", (key, merge))
     return [row for row, agency, time_s in since if (agency, time_s) in theirs]
 
@@ -122,7 +123,9 @@ def _move_back(db: sqlite3.Connection, number: int, kind: str, moves: str) -> No
             table: [row for [row] in db.execute(f"SELECT row FROM {table} WHERE key = ?", (target,))] for table in rows
         }
     else:
-        rows |= {table: rows[table] + _about(db, table, number, target, rows) for table in ("edits", "ledger")}
+        rows |= {
+            table: rows[table] + _about(db, table, number, target, rows) for table in ("edits", "ledger", "drafts")
+        }
     _reassign(db, rows, source)
 
 
@@ -144,7 +147,8 @@ def undo(desk: Desk, number: int, author: str = "") -> Change:
         holders = db.execute(
             """SELECT key FROM observations JOIN files USING (file) WHERE change = :number
             UNION SELECT key FROM edits WHERE change = :number UNION SELECT key FROM guidance WHERE change = :number
-            UNION SELECT key FROM environment WHERE change = :number""",
+            UNION SELECT key FROM environment WHERE change = :number
+            UNION SELECT key FROM drafts WHERE change = :number""",
             {"number": number},
         )
         keys = list({*keys, *(key for [key] in holders)})

@@ -50,13 +50,23 @@ CREATE TABLE environment (
 CREATE INDEX environment_by_storm ON environment (key);
 
 -- Format 1 let forecasts be issued on bundled storms. Those have no key.
+-- A forecaster's `own` forecast has the office's aid name as its method.
 CREATE TABLE ledger (
     row INTEGER PRIMARY KEY, key INTEGER, issued_as TEXT NOT NULL, base_time INTEGER NOT NULL, method TEXT NOT NULL,
     subtask INTEGER NOT NULL, agency TEXT, factor REAL, lon REAL, wind_kt REAL NOT NULL, hindsight INTEGER NOT NULL,
-    change INTEGER NOT NULL, inputs TEXT NOT NULL, outlook TEXT NOT NULL, baselines TEXT NOT NULL
+    change INTEGER NOT NULL, inputs TEXT NOT NULL, outlook TEXT NOT NULL, baselines TEXT NOT NULL,
+    own INTEGER NOT NULL DEFAULT FALSE
 );
 CREATE INDEX ledger_by_storm ON ledger (key);
 CREATE TABLE withdrawals (row INTEGER NOT NULL, change INTEGER NOT NULL);
+
+-- A row with no content discards the draft that it replaces.
+CREATE TABLE drafts (
+    row INTEGER PRIMARY KEY, key INTEGER NOT NULL, base_time INTEGER NOT NULL, agency TEXT NOT NULL, content TEXT,
+    replaces INTEGER NOT NULL, change INTEGER NOT NULL
+);
+CREATE INDEX drafts_by_storm ON drafts (key);
+CREATE TABLE settings (setting TEXT PRIMARY KEY, value NOT NULL);
 
 -- The names and ATCF ids that agencies' files gave to bundled storms.
 CREATE TABLE labels (storm TEXT NOT NULL, name TEXT NOT NULL, atcf_id TEXT NOT NULL, change INTEGER NOT NULL);

@@ -12,11 +12,16 @@ from forecasting import exports, methods
 from forecasting.desk import journal, listing, loading
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change, Kind
-from forecasting.desk.sql import insert_one, moment, query
+from forecasting.desk.sql import AMONG, insert_one, listed, moment, query
 from forecasting.errors import InputError
+from forecasting.guidance import aids
 from forecasting.models.outlook import Outlook
 from forecasting.prediction import reasons
+from forecasting.prediction.carrying import Earlier
+from forecasting.prediction.judgement import Judgement
+from forecasting.prediction.own import UNNAMED, OwnForecast
 from forecasting.prediction.predict import Forecast, predict
+from forecasting.prediction.starts import Starts
 from forecasting.predictors.windows import LONGEST
 from forecasting.tracks.fixes import CYCLE
 from forecasting.tracks.in_force import in_force
@@ -28,14 +33,16 @@ from forecasting.wording import count, iso
 ISSUES = Schema(
     {"number": COUNT, "storm": TEXT, "base_time": TIME, "method": TEXT, "subtask": COUNT, "agency": Field("str", None)}
     | {"factor": NUMBER, "wind_kt": NUMBER, "author": TEXT, "saved_at": TIME}
-    | {"amendment": FLAG, "hindsight": FLAG, "withdrawn": FLAG, "key": COUNT, "lon": NUMBER}
+    | {"amendment": FLAG, "hindsight": FLAG, "withdrawn": FLAG, "own": FLAG, "key": COUNT, "lon": NUMBER}
     | {"inputs": TEXT, "outlook": TEXT, "baselines": TEXT}
 )
 _INPUT_COLUMNS = ["time", "lat", "lon", "wind_kt", "wind", "unit", "minutes", "edited"]
+_HARMLESS = (Kind.ISSUE, Kind.WITHDRAW, Kind.DRAFT)
+"""The changes that leave a storm's fixes and guidance as they were."""
 _WITHDRAWN = "row IN (SELECT row FROM withdrawals JOIN changes USING (change) WHERE undone_by IS NULL)"
 _SELECT = f"""SELECT row number, coalesce(storm, issued_as) storm, base_time, method, subtask, ledger.agency,
     ledger.factor, wind_kt, author, changes.saved_at, hindsight, {_WITHDRAWN} withdrawn, coalesce(key, 0) key, lon,
-    inputs, outlook, baselines
+    own, inputs, outlook, baselines
     FROM ledger JOIN changes ON changes.change = ledger.change LEFT JOIN storms USING (key)"""
 
 
@@ -66,20 +73,39 @@ def _decoded(outlooks: list[dict[str, list]]) -> Outlook:
     return Outlook(*(np.array([each[field.name] for each in outlooks], np.float32) for field in fields(Outlook)))
 
 
+def _with_nulls(winds_kt: np.ndarray) -> list[list[float | None]]:
+    return json.loads(pd.DataFrame(winds_kt).to_json(orient="values", double_precision=2))
+
+
+def _guidance_kt(start: Starts) -> dict[str, list[float | None]]:
+    """The winds by lead that a forecaster had: the default forecast's, the cascade's and each aid's."""
+    models = {"default forecast": None, "cascade": methods.DEFAULT}
+    medians_kt = [predict(start, method).outlook.median_kt for method in models.values()]
+    runs = start.runs.take(~start.runs.are(aids.Kind.OWN, aids.Kind.CHANCE, aids.Kind.TRACK))
+    names = [*models, *(f"aid {name}" for name in runs.name)]
+    return dict(zip(names, _with_nulls(np.vstack([*medians_kt, runs.wind_kt[:, 1:]])), strict=True))
+
+
 def _inputs(forecast: Forecast, track: pd.DataFrame) -> dict[str, Any]:
     starts = forecast.starts
     time = starts.fixes["time"].iloc[0]
     used = track[track["time"].between(time - (LONGEST - 1) * CYCLE, time)]
-    winds_kt = json.loads(pd.DataFrame(starts.runs.wind_kt).to_json(orient="values", double_precision=1))
-    winds_of = dict(zip(starts.runs.name, winds_kt, strict=True))
-    aids = json.loads(exports.to_json(reasons.aids(forecast).drop(columns=["storm", "base_time"])))
+    winds_of = dict(zip(starts.runs.name, _with_nulls(starts.runs.wind_kt.round(1)), strict=True))
+    loaded = json.loads(exports.to_json(reasons.aids(forecast).drop(columns=["storm", "base_time"])))
     return {
         "fixes": json.loads(exports.to_json(used[_INPUT_COLUMNS])),
         "track": str(starts.track(forecast.subtask)[0]),
-        "aids": [aid | {"wind_kt": winds_of[aid["aid"]]} for aid in aids],
+        "aids": [aid | {"wind_kt": winds_of[aid["aid"]]} for aid in loaded],
         "shear": reasons.shear(forecast, 0),
         "model": ", ".join(model.label for _, model in forecast.sources),
+        "forecast": Earlier.encode(forecast),
     }
+
+
+def _own_inputs(forecast: OwnForecast) -> dict[str, Any]:
+    if forecast.aid == UNNAMED:
+        raise InputError("The office has no aid name yet, so nothing was issued. Give it one, of four characters.")
+    return {"follows": str(forecast.method[0]), "guidance_kt": _guidance_kt(forecast.usual_start)}
 
 
 def _knows_later_fixes(db: sqlite3.Connection, key: int, time: pd.Timestamp) -> bool:
@@ -95,14 +121,16 @@ def issue(desk: Desk, key: int, forecast: Forecast, track: pd.DataFrame, seen: i
     """
     [start] = forecast.starts.fixes.itertuples()
     baselines = {name: _encoded(predict(forecast.starts, name).outlook) for name in methods.BASELINES}
-    contents = {"inputs": _inputs(forecast, track), "outlook": _encoded(forecast.outlook), "baselines": baselines}
+    own = forecast if isinstance(forecast, OwnForecast) else None
+    inputs = _inputs(forecast, track) | (_own_inputs(own) if own else {})
+    contents = {"inputs": inputs, "outlook": _encoded(forecast.outlook), "baselines": baselines}
     with desk.writing() as db:
         storm = loading.kept(db, key)
         hindsight = start.final or _knows_later_fixes(db, key, start.time)
-        earlier = f"SELECT 1 FROM ledger WHERE key = ? AND base_time = ? AND NOT {_WITHDRAWN}"
-        amendment = bool(db.execute(earlier, (key, start.time.timestamp())).fetchone())
-        since = "SELECT 1 FROM touches JOIN changes USING (change) WHERE key = ? AND change > ? AND kind NOT IN (?, ?)"
-        outdated = bool(db.execute(since, (key, seen, Kind.ISSUE, Kind.WITHDRAW)).fetchone())
+        earlier = f"SELECT 1 FROM ledger WHERE key = ? AND base_time = ? AND own = ? AND NOT {_WITHDRAWN}"
+        amendment = bool(db.execute(earlier, (key, start.time.timestamp(), bool(own))).fetchone())
+        since = f"SELECT 1 FROM touches JOIN changes USING (change) WHERE key = ? AND change > ? AND kind NOT {AMONG}"
+        outdated = bool(db.execute(since, (key, seen, listed(_HARMLESS))).fetchone())
         change = journal.begin(db, Kind.ISSUE, f"Issued the forecast from {iso(start.time)}.", author, [key])
         number = insert_one(
             db,
@@ -110,10 +138,11 @@ def issue(desk: Desk, key: int, forecast: Forecast, track: pd.DataFrame, seen: i
             key=key,
             issued_as=storm.storm,
             base_time=start.time,
-            method=str(forecast.method[0]),
+            method=own.aid if own else str(forecast.method[0]),
+            own=bool(own),
             subtask=forecast.subtask[0],
             agency=start.agency,
-            factor=start.factor,
+            factor=own.factor if own else start.factor,
             lon=start.lon,
             wind_kt=start.wind_kt,
             hindsight=hindsight,
@@ -124,18 +153,24 @@ def issue(desk: Desk, key: int, forecast: Forecast, track: pd.DataFrame, seen: i
     return Issued(number, change.number, storm.title, start.time, amendment, hindsight, outdated)
 
 
+def _judged(inputs: dict[str, Any]) -> str:
+    judgement = Judgement.decoded(inputs["forecast"]["judgement"])
+    return f"The forecaster gave {judgement}. Other leads follow {methods.METHODS[inputs['follows']].label}."
+
+
 def made_from(issue: pd.Series, inputs: dict[str, Any]) -> str:
     """A row of `ISSUES` and its inputs, in words."""
     if not inputs:
         return "Its inputs were not recorded, as it was issued under desk format 1."
-    aids = ", ".join(f"{each['aid']} ({each['age_h']:g} h old)" for each in inputs["aids"] if not each["left_out"])
+    voters = ", ".join(f"{each['aid']} ({each['age_h']:g} h old)" for each in inputs["aids"] if not each["left_out"])
     track = f"{count(len(inputs['fixes']), 'fix')} of the {agency_label(issue['agency'])} track"
     track += f", with a 10-minute factor of {issue['factor']:g}"
     parts = (
+        _judged(inputs) if issue["own"] else "",
         f"Made from {track}.",
         inputs["shear"],
         f"Path: {inputs['track']}.",
-        f"Aids: {aids or 'none'}.",
+        f"Aids: {voters or 'none'}.",
         f"Model: {inputs['model']}.",
     )
     return " ".join(filter(None, parts))
@@ -166,7 +201,15 @@ def issues(desk: Desk, key: int | None = None) -> pd.DataFrame:
         else:
             table = query(db, ISSUES, f"{_SELECT} WHERE key = ? ORDER BY row", key)
     standing = table[~table["withdrawn"]]
-    return table.assign(amendment=standing.duplicated(["storm", "base_time"]).reindex(table.index, fill_value=False))
+    return table.assign(
+        amendment=standing.duplicated(["storm", "base_time", "own"]).reindex(table.index, fill_value=False)
+    )
+
+
+def as_issued(issue: pd.Series) -> Earlier | None:
+    """A row of `ISSUES`, to begin another forecast from. Desk format 1 kept too little for that."""
+    stored = json.loads(issue["inputs"]).get("forecast")
+    return Earlier.decoded(issue["base_time"], stored) if stored else None
 
 
 def outlooks(table: pd.DataFrame) -> dict[str, Outlook]:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -80,15 +81,32 @@ def _bundled() -> Table:
     return ours, *_read((resources.DATA / "aids.csv").read_text("utf-8"), "aids.csv")
 
 
+def _issued_here() -> Table:
+    """The names under which this office issues, so that its forecasts never count as guidance for themselves."""
+    from forecasting.desk import office
+    from forecasting.desk.database import Desk
+
+    names = []
+    # Files can be forecast whatever state the desk is in.
+    with suppress(InputError):
+        names = office.aid_names(desk) if (desk := Desk(patience_s=1)).path.exists() else []
+    return tuple((re.compile(name, re.IGNORECASE), Aid(name, Kind.OWN)) for name in names)
+
+
 def table() -> Table:
-    """The office's own `aids.csv`, if it has one, comes before the bundled table."""
+    """The office's aid names and its own `aids.csv`, if it has one, come before the bundled table."""
     path = resources.home() / "aids.csv"
-    return (_read(files.load(path).text, str(path)) if path.exists() else ()) + _bundled()
+    return _issued_here() + (_read(files.load(path).text, str(path)) if path.exists() else ()) + _bundled()
 
 
 @lru_cache(maxsize=8192)
 def _listed(name: str, known: Table) -> Aid | None:
     return next((aid for pattern, aid in known if pattern.fullmatch(name)), None)
+
+
+def bundled(name: str) -> Aid | None:
+    """What a name stands for everywhere, if anything."""
+    return _listed(name, _bundled())
 
 
 def _stem(name: str) -> str | None:

@@ -4,8 +4,10 @@ import pandas as pd
 
 from forecasting.errors import InputError
 from forecasting.methods import METHODS
+from forecasting.prediction.own import UNNAMED
 
 TEST_NUMBERS = range(80, 90)
+_NOWHERE = "  0N,    0W"
 
 
 def storm_numbers(atcf_ids: dict[str, str]) -> dict[str, int]:
@@ -17,8 +19,20 @@ def storm_numbers(atcf_ids: dict[str, str]) -> dict[str, int]:
     return numbered | dict(zip(unnumbered, TEST_NUMBERS, strict=False))
 
 
+def _position(lat: float, lon: float) -> str:
+    """In tenths of a degree. Zeros are how a deck says that it has none."""
+    if pd.isna(lat):
+        return _NOWHERE
+    return f"{abs(10 * lat):3.0f}{'N' if lat > 0 else 'S'}, {abs(10 * lon):4.0f}{'W' if lon < 0 else 'E'}"
+
+
 def to_adeck(table: pd.DataFrame, numbers: dict[str, int]) -> str:
-    """Intensity-only lines, in whole knots. They end once the system is likelier gone than not."""
+    """Lines in whole knots, which end once the system is likelier gone than not.
+
+    A model's give only the wind. A forecaster's own give the track too, under the office's aid name.
+    """
+    if (table["method"] == UNNAMED).any():
+        raise InputError("An a-deck needs the office's aid name. Give it one, of four characters.")
     if table.duplicated(["storm", "base_time", "lead_h"]).any():
         raise InputError("An a-deck holds one forecast for each start time. Choose one subtask.")
     if (table["base_time"].dt.minute != 0).any():
@@ -26,9 +40,11 @@ def to_adeck(table: pd.DataFrame, numbers: dict[str, int]) -> str:
     table = table[table["p_dissipated"] <= 0.5]
     codes, times = pd.factorize(table["base_time"])
     storms, methods, leads_h, winds_kt = (table[name].tolist() for name in ("storm", "method", "lead_h", "wind_kt"))
-    rows = zip(storms, times.strftime("%Y%m%d%H").to_numpy()[codes], methods, leads_h, winds_kt, strict=True)
+    aids = {method: METHODS[method].aid if method in METHODS else method for method in set(methods)}
+    places = map(_position, table["lat"], table["lon"]) if "lat" in table else [_NOWHERE] * len(table)
+    rows = zip(storms, times.strftime("%Y%m%d%H").to_numpy()[codes], methods, leads_h, places, winds_kt, strict=True)
     return "".join(
-        f"SH, {numbers[storm]:02d}, {start}, 03, {METHODS[method].aid}, {lead_h:3d},   0N,    0W, "
+        f"SH, {numbers[storm]:02d}, {start}, 03, {aids[method]}, {lead_h:3d}, {place}, "
         f"{wind_kt:3.0f},    0, XX,   0,    ,    0,    0,    0,    0,\n"
-        for storm, start, method, lead_h, wind_kt in rows
+        for storm, start, method, lead_h, place, wind_kt in rows
     )

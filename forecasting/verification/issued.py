@@ -1,6 +1,7 @@
 """Issued forecasts set beside what happened."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from forecasting.desk import catalogue, ledger
 from forecasting.desk.database import Desk
 from forecasting.predictors.inputs import LEADS_H
-from forecasting.verification import cases
+from forecasting.verification import cases, own
 
 
 def _truth(desk: Desk, key: int, storm: str, agency: str | None, factor: float | None) -> pd.DataFrame:
@@ -32,12 +33,16 @@ def outcomes(desk: Desk, issues: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return observed_kt, ended
 
 
+def _first(issues: pd.DataFrame) -> pd.DataFrame:
+    return issues[~issues["withdrawn"]].drop_duplicates(["storm", "base_time"]).reset_index(drop=True)
+
+
 def scored(desk: Desk, issues: pd.DataFrame) -> tuple[cases.Cases, bool]:
     """The first forecast that stands from each start, and whether those were made in hindsight.
 
     Hindsight is no test of skill, so it is scored only while there is nothing else to score.
     """
-    first = issues[~issues["withdrawn"] & ~issues["amendment"]].reset_index(drop=True)
+    first = _first(issues)
     observed_kt, ended = outcomes(desk, first)
     on_time = ~first["hindsight"].to_numpy()
     hindsight = bool(np.isnan(observed_kt[on_time]).all() and not on_time.all())
@@ -45,3 +50,10 @@ def scored(desk: Desk, issues: pd.DataFrame) -> tuple[cases.Cases, bool]:
     chosen = first[rows].rename(columns={"base_time": "time"}).reset_index(drop=True)
     groups = cases.grouped(chosen, chosen["subtask"].to_numpy())
     return cases.Cases(groups, observed_kt[rows], ended[rows], ledger.outlooks(chosen)), hindsight
+
+
+def own_against_guidance(desk: Desk, issues: pd.DataFrame, leads_h: Sequence[int], *, hindsight: bool) -> pd.DataFrame:
+    """The forecasters' first from each start. Those made in hindsight count only if the other scores are of such."""
+    first = _first(issues[issues["own"]])
+    first = first[first["hindsight"] == hindsight].reset_index(drop=True)
+    return own.against_guidance(first, outcomes(desk, first)[0], leads_h)

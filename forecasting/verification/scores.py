@@ -1,7 +1,7 @@
 """All the summaries of a set of cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -20,9 +20,16 @@ class Verification:
     reliability: pd.DataFrame
     hindsight: bool = False
     """The forecasts were issued when their outcomes could already be seen."""
+    guidance: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Forecasters' own forecasts against the guidance that they had. Only issued forecasts have any."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {"errors": self.errors, "events": self.events, "reliability": self.reliability}
+        return {
+            "errors": self.errors,
+            "events": self.events,
+            "reliability": self.reliability,
+            "guidance": self.guidance,
+        }
 
 
 def summarise(cases: Cases, leads_h: Sequence[int] = USUAL_LEADS_H) -> Verification:

@@ -1,0 +1,96 @@
+"""My forecast on the Forecast page: the switch, whose draft it is, and the boxes."""
+
+from functools import partial
+
+import streamlit as st
+
+from forecasting.desk import beginnings
+from forecasting.desk.drafts import Draft
+from forecasting.errors import InputError
+from forecasting.prediction.judgement import Judgement
+from forecasting.prediction.own_track import on_own_track
+
+from .. import state
+from ..case import Case
+from ..display import METHOD_NAMES, Display, moment
+from . import my_forecast_form
+from .messages import plain
+from .my_forecast_draft import Sheet, of_storm, with_judgement
+from .my_forecast_form import Form
+
+
+def _is_on() -> bool:
+    return bool(state.get("mine"))
+
+
+def _turn(on: bool) -> None:
+    state.put(mine="1" if on else "")
+
+
+def switch(case: Case) -> Case:
+    """For the toolbar. Gives the case to show, which has the draft in it while the switch is on."""
+    st.session_state["mine"] = _is_on()
+    st.toggle("My forecast", key="mine", on_change=lambda: _turn(st.session_state["mine"]))
+    draft = of_storm(case).get(case.time) if _is_on() else None
+    if draft is None or _fault(case, draft.content.judgement):
+        return case
+    return with_judgement(case, draft.content.judgement)
+
+
+def _fault(case: Case, judgement: Judgement) -> str:
+    """Why a saved draft cannot be drawn any more: its aid or its fix's position may have gone."""
+    try:
+        on_own_track(case.start, judgement)
+    except InputError as error:
+        return error.problem
+    return ""
+
+
+def _saved(draft: Draft) -> str:
+    return f"saved at {moment(draft.saved_at)}{draft.author and ' by ' + draft.author}"
+
+
+def _status(shown: Case, draft: Draft | None, display: Display) -> None:
+    how = f"Winds are in {display.label}. A blank wind follows {METHOD_NAMES[shown.method]} on your track."
+    if draft is None:
+        st.markdown(f"**Nothing is drafted from this start, so the page shows the model's forecast.** {how}")
+    elif shown.judgement is None:
+        fault = _fault(shown, draft.content.judgement)
+        st.warning(f"**The draft cannot be drawn, so the page shows the model's forecast.** {plain(fault)}")
+    else:
+        kept = f"It was {_saved(draft)}." if shown.storm.kept else "On a bundled storm, it lasts until you reload."
+        st.markdown(f":violet-background[**This is a forecaster's draft, not the model's.**] {plain(kept)} {how}")
+
+
+def _offer_earlier(form: Form, earlier: Draft) -> None:
+    def carry() -> None:
+        form.sheet.save(earlier.content.carried(form.sheet.case.start, form.units))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(plain(f"There is a draft from {moment(earlier.content.base_time)}, {_saved(earlier)}."))
+        st.button("Carry it forward", on_click=form.attempt, args=(carry,), help="Each valid time keeps its forecast.")
+
+
+def _mention(draft: Draft) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text = (
+            f"This is the model's forecast. There is a draft from {moment(draft.content.base_time)}, {_saved(draft)}."
+        )
+        st.caption(plain(text), width="content")
+        st.button("Open My forecast", type="tertiary", on_click=partial(_turn, True))
+
+
+def panel(shown: Case, display: Display) -> None:
+    """`shown` is what `switch` gave."""
+    kept = of_storm(shown)
+    draft, earlier = kept.get(shown.time), beginnings.earlier_draft(kept, shown.time)
+    # One container, full or empty, so that what follows keeps its place.
+    with st.container(key="my-forecast", border=_is_on()):
+        if _is_on():
+            form = Form(Sheet(shown, draft), display)
+            _status(shown, draft, display)
+            if earlier and not draft:
+                _offer_earlier(form, earlier)
+            my_forecast_form.show(form, shown)
+        elif latest := draft or earlier:
+            _mention(latest)

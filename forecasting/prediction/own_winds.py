@@ -1,0 +1,78 @@
+"""A model's distribution, moved so that its median passes through a forecaster's winds."""
+
+import numpy as np
+
+from forecasting.errors import InputError
+from forecasting.guidance.runs import HOURS
+from forecasting.models.limits import MOST_RISE_KT, STRONGEST_KT, possible
+from forecasting.models.outlook import Outlook
+from forecasting.models.spread import LEAST_WIND_KT, MEDIAN
+from forecasting.prediction.judgement import WARNING_LEADS_H, Wind
+from forecasting.predictors.inputs import LEADS_H, lead_index
+
+# Assumed, as there is no record of forecasters' own errors to learn from.
+WIDTH_POWER, HAZARD_POWER = 0.5, -2
+"""The bands' width, and the rate of dissipation, go as these powers of the forecaster's wind over the model's."""
+MOST_ENDED = {25: 0.45, 34: 0.25, 64: 0.1}
+"""By wind in knots, the greatest chance of having dissipated at a lead for which the forecaster gives that wind."""
+_KNOTS_H = np.array([0, *WARNING_LEADS_H])
+
+
+def _median_kt(model_kt: np.ndarray, given_kt: dict[int, float], now_kt: float) -> np.ndarray:
+    """Between warning leads it keeps the model's shape, but makes no peak or dip that nobody forecast."""
+    model_at_knots_kt = np.interp(_KNOTS_H, HOURS, np.r_[now_kt, model_kt])
+    knots_kt = np.array([given_kt.get(lead_h, kt) for lead_h, kt in zip(_KNOTS_H, model_at_knots_kt, strict=True)])
+    shaped_kt = model_kt + np.interp(LEADS_H, _KNOTS_H, knots_kt - model_at_knots_kt)
+    after = np.searchsorted(_KNOTS_H, LEADS_H)
+    is_given = np.isin(_KNOTS_H, [0, *given_kt])
+    bounds_kt = knots_kt[after - 1], knots_kt[after], np.where(is_given[after - 1] & is_given[after], np.nan, model_kt)
+    return shaped_kt.clip(np.nanmin(bounds_kt, axis=0), np.nanmax(bounds_kt, axis=0))
+
+
+def _p_ended(model: Outlook, ratio: np.ndarray, given_kt: dict[int, float]) -> np.ndarray:
+    """To give a wind is to say that the system lasts until then, and the stronger the wind, the more surely."""
+    rates = -np.log1p(-model.hazard[0].clip(0, 0.999)) * ratio**HAZARD_POWER
+    for lead_h, wind_kt in given_kt.items():
+        most = -np.log1p(-np.interp(wind_kt, list(MOST_ENDED), list(MOST_ENDED.values())))
+        until = slice(lead_index(lead_h) + 1)
+        rates[until] *= most / max(rates[until].sum(), most)
+    return -np.expm1(-rates.cumsum())[None].astype(np.float32)
+
+
+def _about(outlook: Outlook, median_kt: np.ndarray) -> Outlook:
+    """With this very median, whatever the limits made of it."""
+    quantiles_kt, median_kt = outlook.quantiles_kt.copy(), median_kt[:, None]
+    quantiles_kt[..., :MEDIAN] = np.minimum(quantiles_kt[..., :MEDIAN], median_kt)
+    quantiles_kt[..., MEDIAN:] = np.maximum(quantiles_kt[..., MEDIAN:], median_kt)
+    quantiles_kt[..., MEDIAN] = median_kt[:, 0]
+    return Outlook(quantiles_kt, outlook.p_rapid, outlook.p_ended)
+
+
+def through(model: Outlook, given_kt: dict[int, float], now_kt: float) -> Outlook:
+    """One start's outlook, with these 1-minute knots by lead in hours as its median.
+
+    At a warning lead that is not given, the median stays the model's. The limits of sea and land are not applied
+    again, since the forecaster has overruled them.
+    """
+    if not given_kt:
+        return model
+    median_kt, present_kt = _median_kt(model.median_kt[0], given_kt, now_kt), np.array([now_kt])
+    ratio = np.maximum(median_kt, LEAST_WIND_KT) / np.maximum(model.median_kt[0], LEAST_WIND_KT)
+    moved = model.moved(median_kt[None], present_kt)
+    offsets_kt = (model.quantiles_kt - model.median_kt[..., None]) * ratio[:, None] ** WIDTH_POWER
+    widened = Outlook(median_kt[:, None] + offsets_kt, moved.p_rapid, _p_ended(model, ratio, given_kt))
+    return _about(possible(widened, present_kt, None), median_kt)
+
+
+def check_wind(wind: Wind, now_kt: float, factor: float) -> None:
+    """Refuse a wind that no storm could have, so soon after this present wind."""
+    per_knot = 1 / Wind(wind.lead_h, 1, wind.unit, wind.minutes).knots(factor)
+    most_kt = min(now_kt + MOST_RISE_KT[lead_index(wind.lead_h)], max(now_kt, STRONGEST_KT))
+    least, most = np.floor(min(now_kt, LEAST_WIND_KT) * per_knot), np.ceil(most_kt * per_knot)
+    if wind.value < least:
+        raise InputError(f"A wind of {wind} is too weak. Give at least {least:g} {wind.unit}, even for a remnant.")
+    if wind.value > most:
+        raise InputError(
+            f"A wind of {wind} is beyond any on record from the present wind. "
+            f"Check it and its unit: the most is {most:g} {wind.unit}."
+        )
