@@ -2,31 +2,43 @@
 
 from plotly.io import templates
 
-from . import markup
+from . import markup, threat_markup
 from .case import Case
 from .display import Display, moment
+from .figures.forecast_map import forecast_map
 from .figures.intensity import intensity_chart
-from .figures.maps import track_map
 from .reports.document import chart, document
+from .threats import threats_of
 
 _PAGE = """
 @page { size: A4; margin: 8mm; }
 html { font: 13px system-ui, sans-serif; color: #1b1f24; print-color-adjust: exact; }
 body { width: 1000px; margin: 1rem auto; }
 .charts { display: grid; grid-template-columns: 650px 350px; margin-top: 0.6rem; }
+.cc-table :is(th, td) { padding-block: 0.1rem; }
 .cc-scroll { overflow-x: visible; }
-@media print { body { zoom: 0.72; margin: 0; } }
+@media print { body { zoom: var(--zoom, 0.72); margin: 0; } }
 """
+# Many aids or places make a longer briefing, which is then printed smaller. A4 has 1,062 px within its margins.
+_FIT_TO_PAGE = """<script>addEventListener("load", () =>
+  document.body.style.setProperty("--zoom", Math.min(0.72, 1000 / document.body.scrollHeight)))</script>"""
 
 
 def briefing(case: Case, display: Display) -> str:
-    figures = intensity_chart(case, display, hindsight=False), track_map(case, display, hindsight=False)
+    threats = threats_of(case.forecast)
+    figures = (
+        intensity_chart(case, display, hindsight=False),
+        threats and forecast_map(case, threats, display, hindsight=False),
+    )
     charts = "".join(chart(figure.update_layout(template=templates["plotly_white"])) for figure in figures if figure)
     parts = (
         markup.headline(case, display),
         f'<div class="charts">{charts}</div>',
+        threat_markup.summary(threats, display),
+        threat_markup.printed_tables(threats, display) if threats else "",
         markup.details(case, display, hindsight=False),
         markup.basis(case, display),
+        _FIT_TO_PAGE,
     )
     return document(
         f"{case.storm.title}: intensity guidance from {moment(case.time, True)}", parts, markup.STYLE + _PAGE

@@ -16,6 +16,7 @@ GUIDANCE_COLOURS = ("#8E6BD6", "#A6761D", "#44AA99", "#AA4499", "#999933")
 OBSERVED = "#80868F"
 SHEAR_COLOUR = "#882255"
 TRIAL = "#AA4499"
+GALES = "#8E6BD6"
 # From weakest to strongest they only darken and redden, so that their order survives without colour.
 _CATEGORIES = ("#FEE391", "#FEC44F", "#FB9A29", "#E1540C", "#B10026", "#7A0177")
 _BELOW_CATEGORIES = "#B8C4CE"

@@ -27,7 +27,7 @@ _DRIVER_NAMES = ("Usual at this strength", "Recent trend", "Ocean", "Land", "Pos
 _LATER_DRIVER_NAMES = ("Shear", "Guidance", "Limits of sea and land")
 _DRIVER_LEADS_H = (12, 24, 48, 72, 120)
 VOTERS_NAMED = 3
-_NEUTRAL = "#8888"
+NEUTRAL = "#8888"
 
 Cell = str | tuple[str, str]
 """Text, or text and the colour behind it."""
@@ -48,7 +48,7 @@ def table(caption: str, heading: Sequence[str], rows: Iterable[Sequence[Cell]]) 
     return f'<div class="cc-scroll"><table class="cc-table">{content}</table></div>'
 
 
-def _tile(above: str, figure: str, beside: str, below: str, colour: str) -> str:
+def tile(above: str, figure: str, beside: str, below: str, colour: str) -> str:
     above, figure, beside, below = map(escape, (above, figure, beside, below))
     content = f"<span>{above}</span><b>{figure} <small>{beside}</small></b><span>{below}</span>"
     return f'<div class="cc-tile" style="border-color:{colour}">{content}</div>'
@@ -57,7 +57,7 @@ def _tile(above: str, figure: str, beside: str, below: str, colour: str) -> str:
 def _wind_tile(title: str, wind_kt: float, detail: str, display: Display) -> str:
     category = display.category(wind_kt)
     below = " · ".join(filter(None, (display.categories[category], detail)))
-    return _tile(title, display.text(wind_kt), display.label, below, display.colour(category))
+    return tile(title, display.text(wind_kt), display.label, below, display.colour(category))
 
 
 def _present_tile(case: Case, display: Display) -> str:
@@ -66,7 +66,7 @@ def _present_tile(case: Case, display: Display) -> str:
     given = "" if is_as_given else f", given as {fix['wind']:.4g} {fix['unit']}, {fix['minutes']}-min"
     category = display.category(case.wind_kt)
     below = " · ".join(filter(None, (display.categories[category], position(fix["lat"], fix["lon"]))))
-    return _tile(f"Present wind{given}", shown, display.label, below, display.colour(category))
+    return tile(f"Present wind{given}", shown, display.label, below, display.colour(category))
 
 
 def _peak_tile(case: Case, display: Display) -> str:
@@ -102,7 +102,7 @@ def _basis_tile(case: Case) -> str:
     elif case.method in methods.BASELINES:
         below = "a baseline, for comparison"
     colour = SUBTASK_COLOURS[forecast.subtask[0]] if case.method == methods.DEFAULT else METHOD_COLOURS[case.method]
-    return _tile(
+    return tile(
         title, first.removeprefix("the ").capitalize(), "".join(f" + {part}" for part in rest).strip(), below, colour
     )
 
@@ -126,21 +126,21 @@ def headline(case: Case, display: Display) -> str:
         for chance, (knots, lead_h) in zip(chances[1:], RAPID[1:], strict=True)
     )
     tiles = (
-        _tile(
+        tile(
             f"{storm.atcf_id or storm.id} · {source}",
             storm.title,
             "",
             f"{moment(case.time, True)} · {age(case.time, pd.Timestamp.now('UTC'))}",
-            _NEUTRAL,
+            NEUTRAL,
         ),
         _present_tile(case, display),
         _peak_tile(case, display),
-        _tile(
+        tile(
             "Rapid intensification (1-min)",
             percent(chances[0]),
             "30 kt in 24 h",
             slower,
-            "#D55E00" if chances[0] >= 0.2 else _NEUTRAL,
+            "#D55E00" if chances[0] >= 0.2 else NEUTRAL,
         ),
         _basis_tile(case),
     )

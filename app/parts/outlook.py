@@ -6,11 +6,13 @@ from forecasting.prediction import reasons
 from forecasting.prediction.predict import Forecast
 from forecasting.predictors.inputs import lead_index
 
-from .. import markup
+from .. import markup, threat_markup
 from ..case import Case, Trial
 from ..display import Display, percent
+from ..figures.forecast_map import forecast_map
 from ..figures.intensity import intensity_chart
-from ..figures.maps import track_map
+from ..threats import threats_of
+from . import own_places
 from .messages import chart
 
 
@@ -35,21 +37,24 @@ def _describe(case: Case, trial: Trial, tried: Forecast, display: Display) -> No
         st.button("End trial", on_click=lambda: st.session_state.pop("trial", None))
 
 
-def outlook(case: Case, display: Display, trial: Trial | None = None) -> None:
+def outlook(case: Case, display: Display, trial: Trial | None = None, *, is_preview: bool = False) -> None:
+    """Each part goes to the browser as it is made, so the headline and the chart do not wait for the threats."""
     tried = case.tried(trial) if trial else None
     st.html(markup.headline(case, display))
     left, right = st.columns([2, 1])
     with left:
         chart(intensity_chart(case, display, trial=tried), "intensity")
-    st.html(markup.basis(case, display))
-    if trial and tried:
-        _describe(case, trial, tried, display)
-    details = markup.details(case, display)
-    # The map goes last, so that the browser draws the forecast without waiting for it.
-    figure = track_map(case, display)
-    st.html(details)
+    threats = threats_of(tried or case.forecast)
+    st.html(threat_markup.summary(threats, display, is_trial=tried is not None) + markup.basis(case, display))
     with right:
-        if figure:
-            chart(figure, "map")
+        if threats:
+            chart(forecast_map(case, threats, display), "map")
         else:
             st.info("This fix has no position, so there is no map.")
+    if trial and tried:
+        _describe(case, trial, tried, display)
+    if threats:
+        st.html(threat_markup.tables(threats, display))
+        if not is_preview:
+            own_places.control()
+    st.html(markup.details(case, display))

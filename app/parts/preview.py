@@ -90,7 +90,7 @@ def show(plan: Plan, about: str) -> None:
         with explained():
             _save(agreed, part, "" if row is None or storm.is_live else iso(storm.times[row]))
     if row is not None:
-        outlook(Case(storm, row), settings.current(storm))
+        outlook(Case(storm, row), settings.current(storm), is_preview=True)
         with st.expander("The fixes, as given and in 1-minute knots"):
             columns = {"time": "Time (UTC)", "lat": "Latitude", "lon": "Longitude", "wind": "Wind", "unit": "Unit"}
             columns |= {"minutes": "Minutes averaged", "wind_kt": "1-minute knots"}

@@ -6,6 +6,7 @@ from ..case import Case
 from ..parts import editor, exporter, manager, navigator, notices, options, settings
 from ..parts.messages import plain
 from ..parts.outlook import outlook
+from ..threats import look_ahead
 
 
 def show() -> None:
@@ -38,3 +39,4 @@ def show() -> None:
                 exporter.panel(case, display)
     notices.show(storm, case.row)
     outlook(case, display, options.trial(case))
+    look_ahead(case)

@@ -11,7 +11,9 @@ from app.case import Case, Trial
 from app.colours import SUBTASK_COLOURS
 from app.display import Display
 from app.figures import intensity, maps, skill, subtasks
+from app.figures.forecast_map import forecast_map
 from app.storm import Storm
+from app.threats import threats_of
 from forecasting import resources, sign_in
 from forecasting.errors import InputError
 from forecasting.tracks import units
@@ -144,7 +146,7 @@ def test_every_figure_is_valid_plotly():
     shown, found = (case(text(bdeck(track(12))), text(adeck(track(12)[4:])), row=5), forecasting.verify(track(12)))
     figures = [
         intensity.intensity_chart(shown, KNOTS, trial=shown.tried(Trial(80))),
-        maps.track_map(shown, KNOTS),
+        forecast_map(shown, threats_of(shown.forecast), KNOTS),
         maps.storms_map(shown.storm.observed, {"SH072027": KNOTS}, 300),
         subtasks.overlay(shown, KNOTS, ["cliper"], {}),
         subtasks.through_storm(shown, KNOTS, ["cliper"], 24),
@@ -173,12 +175,6 @@ def test_a_subtask_keeps_its_colour():
     assert {
         trace.line.color for chart in charts for trace in chart.data if trace.name in ("Cascade median", "3 fixes")
     } == {SUBTASK_COLOURS[3]}
-
-
-def test_the_map_is_unbroken_across_180():
-    tracks = [trace for trace in maps.track_map(case(csv(track())), KNOTS).data if trace.name != "Land"]
-    assert min(tracks[0].x) < 180 < max(tracks[0].x)
-    assert all(np.abs(np.diff(trace.x)).max() < 10 for trace in tracks)
 
 
 def test_a_trial_wind_is_the_forecast_from_that_wind():

@@ -1,0 +1,177 @@
+"""One start's map: the chance of gales, the tracks that the storm may take, and the places in its way."""
+
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from forecasting.guidance.runs import HOURS
+from forecasting.predictors.inputs import STEP_H
+from forecasting.threats.assessment import Threats
+from forecasting.threats.gale_field import Polygon
+from forecasting.threats.scenarios import Scenarios
+from forecasting.tracks.fixes import instants, wrap
+
+from ..case import Case
+from ..colours import GALES, OBSERVED, SUBTASK_COLOURS, faded
+from ..display import Display, percent
+from ..threats import leading
+from . import labels
+from .base import Trace, line
+from .intensity import HEIGHT
+from .maps import View, dots, over_land, wind_hover
+
+LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
+MOST_MEMBERS, SAMPLE_TRACKS, MARKED_PLACES = 51, 20, 6
+LEAST_PLOT_PX = (280, 320)
+"""Names that keep apart on a phone's map do so on any larger one."""
+_LAYER_OPACITY, _KEY_TITLE_PX, _KEY_ENTRY_PX, _LONGEST_NAME = 0.19, 78, 38, 20
+RECENT = np.timedelta64(36, "h")
+"""Older fixes are drawn small, to leave the eye to what lies ahead."""
+_OLD_FIX_PX = 4
+_DAY = 24 // STEP_H
+_UNLISTED: dict[str, Any] = {"hoverinfo": "skip", "showlegend": False}
+
+
+def _joined(pieces: list[np.ndarray]) -> np.ndarray:
+    """Several (point, 2) lines as one trace's x and y, with gaps between them."""
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([gap, *(part for piece in pieces for part in (piece, gap))], dtype=np.float32).T
+
+
+def _with_holes(polygon: Polygon) -> np.ndarray:
+    """Plotly fills every ring, so each hole is joined to the outline by a cut of no width."""
+    outline, *holes = polygon
+    return np.concatenate([outline, *(part for hole in holes for part in (hole, outline[:1]))])
+
+
+def _gales(contours: dict[float, list[Polygon]]) -> Iterator[Trace]:
+    """Each level is one more veil of the same colour, so the chance reads alike on light and dark."""
+    for level, polygons in contours.items():
+        if polygons:
+            lon, lat = _joined([_with_holes(polygon) for polygon in polygons])
+            veil = faded(GALES, _LAYER_OPACITY)
+            yield line(f"Gales {level:.0%}", lon, lat, veil, 0, fill="toself", fillcolor=veil, **_UNLISTED)
+
+
+def _key(has_gales: bool) -> list[dict[str, Any]]:
+    under_axis = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top", "yshift": -22}
+    entry = under_axis | {"showarrow": False, "font": {"size": labels.FONT_PX}}
+    if not has_gales:
+        return [entry | {"text": f"The chance of gales is under {LEVELS[0]:.0%} everywhere"}]
+    swatches = [
+        {
+            "text": f"{level:.0%}",
+            "bgcolor": faded(GALES, 1 - (1 - _LAYER_OPACITY) ** (1 + below)),
+            "width": _KEY_ENTRY_PX - 4,
+            "xshift": _KEY_TITLE_PX + _KEY_ENTRY_PX * below,
+        }
+        for below, level in enumerate(LEVELS)
+    ]
+    return [entry | each for each in ({"text": "Gales, 120 h"}, *swatches)]
+
+
+def _spread(scenarios: Scenarios) -> Trace:
+    """The members, or else a sample of the futures, each for as long as it lasts."""
+    shown = scenarios.first(min(scenarios.members, MOST_MEMBERS) or SAMPLE_TRACKS)
+    lon, lat = _joined(list(np.where(shown.wind_kt[..., None] > 0, np.stack([shown.lon, shown.lat], axis=-1), np.nan)))
+    name = "Members" if scenarios.members else "Spread"
+    return line(name, lon, lat, faded(OBSERVED, 0.45), 0.7, hoverinfo="skip", legendrank=1500)
+
+
+def _observed(case: Case, display: Display, hindsight: bool) -> Iterator[Trace]:
+    fixes = case.storm.observed
+    lat, lon, wind_kt = fixes["lat"].to_numpy(), fixes["lon"].to_numpy() % 360, fixes["wind_kt"].to_numpy()
+    time = instants(fixes["time"])
+    past, later = time <= case.hours[0], time >= case.hours[0]
+    if hindsight and later.sum() > 1:
+        label = case.storm.later_label
+        yield line(label, lon[later], lat[later], OBSERVED, 1.6, "dot", hoverinfo="skip", legendrank=2000)
+    marker = dots(wind_kt[past], display)
+    marker["size"] = np.where(time[past] < case.hours[0] - RECENT, _OLD_FIX_PX, marker["size"]).tolist()
+    marks = {"mode": "lines+markers", "marker": marker, "connectgaps": True, "showlegend": False}
+    hover = {"hovertext": wind_hover(wind_kt[past], display), "hoverinfo": "text"}
+    yield line("Fixes", lon[past], lat[past], OBSERVED, 1.5, **marks, **hover)
+
+
+def _central(threats: Threats, points: int, colour: str) -> Iterator[Trace]:
+    """Solid as far as someone forecast it, and dashed from there on."""
+    starts, lat, lon = threats.forecast.starts, threats.scenarios.centre_lat, threats.scenarios.centre_lon
+    reach = int(np.isfinite(starts.given.lat[0]).sum())
+    rest = "Extrapolated" if reach or threats.forecast.subtask[0] > 1 else "Climatological"
+    legs = (starts.track_source[0], slice(min(reach + 1, points)), "solid"), (rest, slice(reach, points), "dash")
+    for name, leg, dash in legs:
+        if len(lat[leg]) > 1:
+            yield line(name, lon[leg], lat[leg], colour, 2.2, dash, hoverinfo="skip")
+
+
+def _marks(name: str, lon: np.ndarray, lat: np.ndarray, marker: dict[str, Any], hover: list[str]) -> Trace:
+    style = {"mode": "markers+text", "marker": marker, "textfont": {"size": labels.FONT_PX}, "showlegend": False}
+    return line(name, lon.round(2), lat.round(2), OBSERVED, hovertext=hover, hoverinfo="text", **style)
+
+
+def _now(case: Case, scenarios: Scenarios, display: Display, colour: str) -> Trace:
+    ring = {"symbol": "circle-open", "size": 17, "color": colour, "line": {"width": 2.5}}
+    hover = wind_hover(np.array([case.wind_kt]), display)
+    return _marks("Now", scenarios.centre_lon[:1], scenarios.centre_lat[:1], ring, hover) | {"text": ["Now"]}
+
+
+def _days(threats: Threats, points: int, display: Display) -> Trace:
+    daily = np.arange(_DAY, points, _DAY)
+    median_kt, leads = threats.forecast.outlook.median_kt[0, daily - 1], [f"+{lead_h}" for lead_h in HOURS[daily]]
+    hover = [f"{lead} h: {wind}" for lead, wind in zip(leads, wind_hover(median_kt, display), strict=True)]
+    lon, lat = threats.scenarios.centre_lon[daily], threats.scenarios.centre_lat[daily]
+    return _marks("Days", lon, lat, dots(median_kt, display) | {"symbol": "square"}, hover) | {"text": leads}
+
+
+def _places(threats: Threats) -> Trace:
+    marked, now_lon = leading(threats.places, MARKED_PLACES, with_own=True), threats.scenarios.centre_lon[0]
+    marked = marked.sort_values(["is_own", "population"], ascending=False)  # The first have first claim on the room.
+    hover = [
+        f"{escape(place.place, quote=False)}: {escape(percent(place.p34))} chance of gales"
+        for place in marked.itertuples()
+    ]
+    names = [name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…" for name in marked["place"]]
+    marker = {"symbol": "diamond", "size": 7, "color": "#222", "line": {"color": "#fff", "width": 1}}
+    lon = now_lon + wrap(marked["lon"].to_numpy() - now_lon)
+    return _marks("Places", lon, marked["lat"].to_numpy(), marker, hover) | {"text": names}
+
+
+def _labelled(traces: list[Trace], view: View) -> Iterator[Trace]:
+    """The traces with each text on a free side of its mark, or left to the hover where it has none."""
+    lon, lat = (np.concatenate([trace[name] for trace in traces]) for name in "xy")
+    texts = [text for trace in traces for text in trace["text"]]
+    free = iter(labels.sides(view.pixels(lat, lon, LEAST_PLOT_PX), texts, LEAST_PLOT_PX))
+    for trace in traces:
+        placed = [(text, next(free)) for text in trace["text"]]
+        yield trace | {
+            "text": [escape(text, quote=False) if side else "" for text, side in placed],
+            "textposition": [side or "top center" for _, side in placed],
+        }
+
+
+def _view(case: Case, scenarios: Scenarios, points: int, places: Trace) -> View:
+    windows = case.start.windows
+    recent_lon = scenarios.centre_lon[0] + wrap(windows.lon[0] - scenarios.centre_lon[0])
+    return View.around(
+        np.r_[windows.lat[0], scenarios.centre_lat[:points], places["y"]],
+        np.r_[recent_lon, scenarios.centre_lon[:points], places["x"]],
+    )
+
+
+def forecast_map(case: Case, threats: Threats, display: Display, *, hindsight: bool = True) -> go.Figure:
+    """The central track ends, after a day at least, once the system is more likely gone than not."""
+    scenarios, colour = threats.scenarios, SUBTASK_COLOURS[threats.forecast.subtask[0]]
+    points = 1 + max(case.likely_leads, _DAY)
+    gales, places = list(_gales(threats.gale_field.contours(LEVELS))), _places(threats)
+    view = _view(case, scenarios, points, places)
+    traces = [
+        *gales,
+        _spread(scenarios),
+        *_observed(case, display, hindsight),
+        *_central(threats, points, colour),
+        *_labelled([_now(case, scenarios, display, colour), places, _days(threats, points, display)], view),
+    ]
+    return over_land(traces, view, HEIGHT, width_px=370, annotations=_key(bool(gales)))
