@@ -16,6 +16,7 @@ html { font: 13px system-ui, sans-serif; color: #1b1f24; print-color-adjust: exa
 body { width: 1000px; margin: 1rem auto; }
 .charts { display: grid; grid-template-columns: 650px 350px; margin-top: 0.6rem; }
 .cc-table :is(th, td) { padding-block: 0.1rem; }
+.cc-threats b small, .cc-threats span { font-size: 0.8rem; }
 .cc-scroll { overflow-x: visible; }
 @media print { body { zoom: var(--zoom, 0.72); margin: 0; } }
 """

@@ -71,7 +71,7 @@ class Display:
 
 def percent(chance: float) -> str:
     """Never a flat 0% or 100%, which no statistical model has earned."""
-    return "<1%" if chance < 0.005 else ">99%" if chance > 0.995 else f"{chance:.0%}"
+    return "<1%" if chance <= 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
 
 
 def percents(chances: np.ndarray) -> list[str]:

@@ -10,6 +10,7 @@ from forecasting.predictors.inputs import LEADS_H
 from forecasting.threats.assessment import Threats
 from forecasting.threats.at_places import LEAST_CHANCE
 from forecasting.threats.gazetteer import CREDIT
+from forecasting.tracks.radii import THRESHOLDS_KT
 from forecasting.tracks.units import PER_KNOT, whole
 
 from .colours import GALES, faded
@@ -18,9 +19,8 @@ from .markup import NEUTRAL, Cell, note, table, tile
 from .threats import NOTABLE, leading
 
 PLACE_TILES, PLACES_SHOWN, COASTS_SHOWN = 3, 6, 3
-THRESHOLDS_KT = (34, 50, 64)
 _WITHIN = f"within {LEADS_H[-1]} h"
-_PLACE_HEADING = ("Place", "Gale", "Storm", "Hurri\u00adcane", "Earliest gales", "Likeliest onset", "Closest approach")
+_PLACE_HEADING = ("Place", "Gale", "Storm", "Hurricane", "Earliest gales", "Likeliest onset", "Closest approach")
 _COAST_HEADING = ("Coast", "Chance", "Wind", "80% band", "Earliest", "Likeliest", "Latest")
 
 
@@ -46,7 +46,7 @@ def _landfall_tile(threats: Threats, display: Display, prefix: str) -> str:
     landfall = threats.landfall
     title = f"{prefix}{'Ashore now. Another landfall' if landfall.is_ashore else 'Landfall'} {_WITHIN}"
     if landfall.coasts.empty:
-        return tile(title, percent(landfall.chance), "on any land", "No one coast has a chance of 1%.", NEUTRAL)
+        return tile(title, percent(landfall.chance), "on any land", "No single coast is at much risk.", NEUTRAL)
     coast = next(landfall.coasts.itertuples())
     earliest, _, latest = _times(coast)
     return tile(
@@ -59,12 +59,12 @@ def _landfall_tile(threats: Threats, display: Display, prefix: str) -> str:
 
 
 def _place_tile(place: Any, threats: Threats) -> str:
-    onset = _gales_begin(place.likeliest_onset, threats)
+    is_later = place.likeliest_onset > threats.base_time
     return tile(
         _named(place),
         percent(place.p34),
-        f"gales, from about {onset}",
-        f"{percent(place.p50)} storm force · {percent(place.p64)} hurricane",
+        f"gales, onset {_hour(place.likeliest_onset)}" if is_later else "gales, onset now",
+        f"{percent(place.p50)} storm · {percent(place.p64)} hurricane force",
         GALES if place.p34 >= NOTABLE else NEUTRAL,
     )
 
@@ -92,7 +92,7 @@ def summary(threats: Threats | None, display: Display, *, is_trial: bool = False
     calm = tile(
         f"Gales {_WITHIN}",
         "No listed place",
-        f"has a chance of {percent(LEAST_CHANCE)}",
+        f"has a chance of {percent(LEAST_CHANCE)} or more",
         "Ships, and places that are not listed, may still get gales.",
         NEUTRAL,
     )

@@ -139,11 +139,11 @@ def _places(threats: Threats) -> Trace:
     return _marks("Places", lon, marked["lat"].to_numpy(), marker, hover) | {"text": names}
 
 
-def _labelled(traces: list[Trace], view: View) -> Iterator[Trace]:
+def _labelled(traces: list[Trace], view: View, track_px: np.ndarray) -> Iterator[Trace]:
     """The traces with each text on a free side of its mark, or left to the hover where it has none."""
     lon, lat = (np.concatenate([trace[name] for trace in traces]) for name in "xy")
     texts = [text for trace in traces for text in trace["text"]]
-    free = iter(labels.sides(view.pixels(lat, lon, LEAST_PLOT_PX), texts, LEAST_PLOT_PX))
+    free = iter(labels.sides(view.pixels(lat, lon, LEAST_PLOT_PX), texts, LEAST_PLOT_PX, track_px))
     for trace in traces:
         placed = [(text, next(free)) for text in trace["text"]]
         yield trace | {
@@ -167,11 +167,12 @@ def forecast_map(case: Case, threats: Threats, display: Display, *, hindsight: b
     points = 1 + max(case.likely_leads, _DAY)
     gales, places = list(_gales(threats.gale_field.contours(LEVELS))), _places(threats)
     view = _view(case, scenarios, points, places)
+    track_px = view.pixels(scenarios.centre_lat[:points], scenarios.centre_lon[:points], LEAST_PLOT_PX)
+    marks = [_now(case, scenarios, display, colour), places, _days(threats, points, display)]
     traces = [
-        *gales,
         _spread(scenarios),
         *_observed(case, display, hindsight),
         *_central(threats, points, colour),
-        *_labelled([_now(case, scenarios, display, colour), places, _days(threats, points, display)], view),
+        *_labelled(marks, view, track_px),
     ]
-    return over_land(traces, view, HEIGHT, width_px=370, annotations=_key(bool(gales)))
+    return over_land(traces, view, HEIGHT, gales, width_px=370, annotations=_key(bool(gales)))

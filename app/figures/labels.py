@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -42,17 +43,22 @@ def _beside(x: float, y: float, text: str, side: str) -> _Box:
     return _Box(x + across * (_GAP_PX + width / 2), y + up * (_GAP_PX + _LINE_PX / 2), width, _LINE_PX)
 
 
-def sides(points_px: np.ndarray, texts: Sequence[str], plot_px: tuple[float, float]) -> list[str | None]:
+def sides(
+    points_px: np.ndarray, texts: Sequence[str], plot_px: tuple[float, float], track_px: np.ndarray
+) -> list[str | None]:
     """Each text's side of its point, or None where there is no room. Earlier texts choose first.
 
     `points_px` is (point, 2), from the lower left corner of a plot whose width and height are `plot_px`.
+    A text covers the points of `track_px` only if it has no other side.
     """
     taken = [_Box(x, y, _MARKER_PX, _MARKER_PX) for x, y in points_px.tolist()]
+    track = [_Box(x, y, 0, 0) for x, y in track_px.tolist()]
     chosen: list[str | None] = []
     for (x, y), text in zip(points_px.tolist(), texts, strict=True):
         boxes = {side: _beside(x, y, text, side) for side in _SIDES}
-        free = (side for side, box in boxes.items() if box.is_within(*plot_px) and not any(map(box.meets, taken)))
-        chosen.append(side := next(free, None))
+        free = [side for side, box in boxes.items() if box.is_within(*plot_px) and not any(map(box.meets, taken))]
+        clear = (side for side in free if not any(map(boxes[side].meets, track)))
+        chosen.append(side := next(chain(clear, free), None))
         if side:
             taken.append(boxes[side])
     return chosen

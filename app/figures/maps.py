@@ -1,6 +1,6 @@
 """Maps on plain axes, with bundled coastlines. Longitude runs from 0 to 360, so nothing breaks at 180°."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import escape
@@ -74,14 +74,15 @@ class View:
         return size_px / 2 + per_degree * (np.c_[lon, lat] - (self.low + self.high) / 2)
 
 
-def over_land(traces: list[Trace], view: View, height: int, **layout: Any) -> go.Figure:
+def over_land(traces: list[Trace], view: View, height: int, under: Sequence[Trace] = (), **layout: Any) -> go.Figure:
+    """The traces over the land, and the land over those in `under`."""
     low, high = view.low, view.high
     half = (high - low) / 2
     corners = (10 * np.round(np.r_[low - LAND_MARGIN, high + LAND_MARGIN] / 10)).astype(int).tolist()
     spacing = 5 if half.max() < 14 else 10 if half.max() < 40 else 20
     meridians, parallels = range(0, 360, spacing), range(-60, 21, spacing)
     return figure(
-        [_land(*corners, spacing / 64), *traces],
+        [*under, _land(*corners, spacing / 64), *traces],
         height,
         xaxis=axis(
             range=[low[0], high[0]],

@@ -15,6 +15,7 @@ from .. import access
 from ..briefing import briefing
 from ..case import Case
 from ..display import Display, moment
+from ..threats import threats_of
 from .ledger import marks, method_name
 from .messages import explained, own_changes, plain
 
@@ -85,6 +86,8 @@ def panel(case: Case, display: Display) -> None:
     offer("Briefing (one page)", lambda: briefing(case, display), ".html", "text/html")
     offer("CSV", exports.to_csv(table), ".csv", "text/csv")
     offer("JSON", exports.to_json(table), ".json", "application/json")
+    if threats := threats_of(case.forecast):
+        offer("GeoJSON (gales, places, landfall)", threats.geojson, ".geojson", "application/geo+json")
     with explained():
         numbers = adeck.storm_numbers({storm.id: storm.atcf_id})
         number = st.number_input("ATCF number (80–89 are tests)", 1, 99, min(max(numbers[storm.id], 1), 99))

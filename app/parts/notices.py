@@ -8,6 +8,7 @@ import streamlit as st
 from forecasting.desk import arranging, catalogue, editing, journal
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry, State
+from forecasting.threats import own_places
 from forecasting.tracks.conflicts import Cause, Conflict, Version
 from forecasting.tracks.selection import agency_label
 from forecasting.tracks.units import to_knots
@@ -43,7 +44,7 @@ def _told(changes: pd.DataFrame) -> str:
 
 
 @st.fragment(run_every=POLL_S)
-def _watch(shown: Entry) -> None:
+def _watch(shown: Entry, shown_places: pd.DataFrame) -> None:
     """The page stays as it is, so that nothing moves under a form or a finger, but says that it is out of date."""
     try:
         now = catalogue.entry(Desk(patience_s=catalogue.BUNDLED_PATIENCE_S), shown.key)
@@ -57,6 +58,11 @@ def _watch(shown: Entry) -> None:
                 _acknowledge(now or shown)
                 del st.session_state["snapshot"]
                 state.put(at="")
+                st.rerun()
+    elif not own_places.read().table.equals(shown_places):
+        with _row():
+            st.info("The office's places have changed.")
+            if st.button("Show them"):
                 st.rerun()
 
 
@@ -163,7 +169,7 @@ def show(storm: Storm, row: int | None = None) -> None:
         if storm.kept is None:
             _working_track_of(storm)
             return
-        _watch(storm.kept.entry)
+        _watch(storm.kept.entry, own_places.read().table)
         _since_last_look(storm.kept.entry)
         _conflicts(storm, storm.kept.entry, storm.kept.conflicts)
         _offers(storm, storm.kept.entry)
