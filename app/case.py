@@ -1,7 +1,7 @@
 """One storm at one start time, with all that the Forecast page and the briefing show of it."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,12 @@ class Trial:
     @property
     def has_shear(self) -> bool:
         return self.shear_kt is not None or self.later_shear_kt is not None
+
+
+@lru_cache(32)
+def _own_forecast(storm: Storm, row: int, recipe: Recipe, judgement: Judgement, aid: str) -> OwnForecast:
+    """Made once for all viewers and reruns, so that its threats are worked out once too."""
+    return own_forecast(storm.start(row, recipe.without), judgement, storm.factor, aid, recipe.method)
 
 
 @dataclass(frozen=True)
@@ -62,11 +68,9 @@ class Case:
         """The model's forecast, whatever the forecaster has drafted."""
         return self.storm.forecast(self.row, self.recipe)
 
-    @cached_property
+    @property
     def own_forecast(self) -> OwnForecast | None:
-        if self.judgement is None:
-            return None
-        return own_forecast(self.start, self.judgement, self.storm.factor, self.aid, self.recipe.method)
+        return self.judgement and _own_forecast(self.storm, self.row, self.recipe, self.judgement, self.aid)
 
     @property
     def forecast(self) -> Forecast:
@@ -123,6 +127,7 @@ class Case:
         winds_kt = self.start.windows.wind_kt.copy()
         winds_kt[0, 0] = trial.wind_kt or self.wind_kt
         shear = self.start.shear.tried(trial.shear_kt, trial.later_shear_kt)
-        return predict(
-            replace(self.start, windows=replace(self.start.windows, wind_kt=winds_kt), shear=shear), self.recipe.method
-        )
+        start = replace(self.start, windows=replace(self.start.windows, wind_kt=winds_kt), shear=shear)
+        if self.judgement is None:
+            return predict(start, self.recipe.method)
+        return own_forecast(start, self.judgement, self.storm.factor, self.aid, self.recipe.method)

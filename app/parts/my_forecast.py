@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from forecasting.desk import beginnings
+from forecasting.desk import beginnings, ledger
+from forecasting.desk.database import Desk
 from forecasting.desk.drafts import Draft
 from forecasting.errors import InputError
 from forecasting.prediction.judgement import Judgement
@@ -50,6 +51,20 @@ def _saved(draft: Draft) -> str:
     return f"saved at {moment(draft.saved_at)}{draft.author and ' by ' + draft.author}"
 
 
+def _standing(case: Case, draft: Draft) -> str:
+    """Who saved the draft, and whether it has been issued as it now is."""
+    if case.storm.kept is None:
+        return "On a bundled storm, it lasts until you reload."
+    issues = ledger.issues(Desk(), case.storm.kept.entry.key)
+    issues = issues[issues["own"] & ~issues["withdrawn"] & (issues["base_time"] == case.time)]
+    if issues.empty or (issued := ledger.as_issued(issues.iloc[-1])) is None:
+        return f"It was {_saved(draft)}. Issue it under Export."
+    number = issues["number"].iloc[-1]
+    if issued.judgement == draft.content.judgement:
+        return f"It was {_saved(draft)}, and issued as number {number}."
+    return f"It was {_saved(draft)}, and differs from number {number}, which was issued."
+
+
 def _status(shown: Case, draft: Draft | None, display: Display) -> None:
     how = f"Winds are in {display.label}. A blank wind follows {METHOD_NAMES[shown.method]} on your track."
     if draft is None:
@@ -58,7 +73,7 @@ def _status(shown: Case, draft: Draft | None, display: Display) -> None:
         fault = _fault(shown, draft.content.judgement)
         st.warning(f"**The draft cannot be drawn, so the page shows the model's forecast.** {plain(fault)}")
     else:
-        kept = f"It was {_saved(draft)}." if shown.storm.kept else "On a bundled storm, it lasts until you reload."
+        kept = _standing(shown, draft)
         st.markdown(f":violet-background[**This is a forecaster's draft, not the model's.**] {plain(kept)} {how}")
 
 

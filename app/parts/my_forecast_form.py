@@ -80,7 +80,8 @@ class Form:
         return Position.read(lead_h, *typed) if any(typed) else None
 
     def typed(self) -> Judgement:
-        winds, positions = (tuple(filter(None, map(read, WARNING_LEADS_H))) for read in (self._wind, self._position))
+        winds = tuple(filter(None, map(self._wind, WARNING_LEADS_H)))
+        positions = tuple(filter(None, map(self._position, WARNING_LEADS_H)))
         return Judgement(winds, self._typed("track"), positions)
 
     def attempt(self, action: Callable[[], object]) -> None:

@@ -65,8 +65,9 @@ def own_forecast(
     """
     on_track = predict(on_own_track(start, judgement), method, model=model)
     given_kt = {wind.lead_h: wind.knots(factor) for wind in judgement.winds}
+    moved = replace(on_track, outlook=through(on_track.outlook, given_kt, float(start.wind_kt[0])))
     return OwnForecast(
-        **vars(on_track) | {"outlook": through(on_track.outlook, given_kt, float(start.wind_kt[0]))},
+        **vars(moved),
         judgement=replace(judgement, track=judgement.track and track_name(start, judgement.track)),
         aid=aid or UNNAMED,
         factor=factor,
