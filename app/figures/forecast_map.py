@@ -27,7 +27,7 @@ LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_MEMBERS, SAMPLE_TRACKS, MARKED_PLACES = 51, 20, 6
 LEAST_PLOT_PX = (280, 320)
 """Names that keep apart on a phone's map do so on any larger one."""
-_LAYER_OPACITY, _KEY_TITLE_PX, _KEY_ENTRY_PX, _LONGEST_NAME = 0.19, 78, 38, 20
+_LAYER_OPACITY, _KEY_TITLE_PX, _KEY_ENTRY_PX, _LONGEST_NAME = 0.17, 78, 38, 20
 RECENT = np.timedelta64(36, "h")
 """Older fixes are drawn small, to leave the eye to what lies ahead."""
 _OLD_FIX_PX = 4
@@ -78,7 +78,7 @@ def _spread(scenarios: Scenarios) -> Trace:
     shown = scenarios.first(min(scenarios.members, MOST_MEMBERS) or SAMPLE_TRACKS)
     lon, lat = _joined(list(np.where(shown.wind_kt[..., None] > 0, np.stack([shown.lon, shown.lat], axis=-1), np.nan)))
     name = "Members" if scenarios.members else "Spread"
-    return line(name, lon, lat, faded(OBSERVED, 0.45), 0.7, hoverinfo="skip", legendrank=1500)
+    return line(name, lon, lat, faded(OBSERVED, 0.38), 0.7, hoverinfo="skip", legendrank=1500)
 
 
 def _observed(case: Case, display: Display, hindsight: bool) -> Iterator[Trace]:

@@ -48,7 +48,7 @@ def _land(west: int, south: int, east: int, north: int, step: float) -> Trace:
         OBSERVED,
         1,
         fill="toself",
-        fillcolor=faded(OBSERVED, 0.25),
+        fillcolor=faded(OBSERVED, 0.4),
         hoverinfo="skip",
         showlegend=False,
     )
