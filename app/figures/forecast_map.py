@@ -61,7 +61,7 @@ def _key(has_gales: bool) -> list[dict[str, Any]]:
     entry = under_axis | {"showarrow": False, "font": {"size": labels.FONT_PX}}
     if not has_gales:
         return [entry | {"text": f"The chance of gales is under {LEVELS[0]:.0%} everywhere"}]
-    swatches = [
+    swatches: list[dict[str, Any]] = [
         {
             "text": f"{level:.0%}",
             "bgcolor": faded(GALES, 1 - (1 - _LAYER_OPACITY) ** (1 + below)),
@@ -70,7 +70,7 @@ def _key(has_gales: bool) -> list[dict[str, Any]]:
         }
         for below, level in enumerate(LEVELS)
     ]
-    return [entry | each for each in ({"text": "Gales, 120 h"}, *swatches)]
+    return [entry | {"text": "Gales, 120 h"}, *(entry | swatch for swatch in swatches)]
 
 
 def _spread(scenarios: Scenarios) -> Trace:
@@ -93,7 +93,7 @@ def _observed(case: Case, display: Display, hindsight: bool) -> Iterator[Trace]:
     marker["size"] = np.where(time[past] < case.hours[0] - RECENT, _OLD_FIX_PX, marker["size"]).tolist()
     marks = {"mode": "lines+markers", "marker": marker, "connectgaps": True, "showlegend": False}
     hover = {"hovertext": wind_hover(wind_kt[past], display), "hoverinfo": "text"}
-    yield line("Fixes", lon[past], lat[past], OBSERVED, 1.5, **marks, **hover)
+    yield line("Fixes", lon[past], lat[past], OBSERVED, 1.5) | marks | hover
 
 
 def _central(threats: Threats, points: int, colour: str) -> Iterator[Trace]:
@@ -109,7 +109,7 @@ def _central(threats: Threats, points: int, colour: str) -> Iterator[Trace]:
 
 def _marks(name: str, lon: np.ndarray, lat: np.ndarray, marker: dict[str, Any], hover: list[str]) -> Trace:
     style = {"mode": "markers+text", "marker": marker, "textfont": {"size": labels.FONT_PX}, "showlegend": False}
-    return line(name, lon.round(2), lat.round(2), OBSERVED, hovertext=hover, hoverinfo="text", **style)
+    return line(name, lon.round(2), lat.round(2), OBSERVED, hovertext=hover, hoverinfo="text") | style
 
 
 def _now(case: Case, scenarios: Scenarios, display: Display, colour: str) -> Trace:

@@ -42,15 +42,7 @@ def _land(west: int, south: int, east: int, north: int, step: float) -> Trace:
         ]
     lon, lat = np.concatenate(pieces).astype(np.float32).T
     return line(
-        "Land",
-        lon,
-        lat,
-        OBSERVED,
-        1,
-        fill="toself",
-        fillcolor=faded(OBSERVED, 0.4),
-        hoverinfo="skip",
-        showlegend=False,
+        "Land", lon, lat, OBSERVED, 1, fill="toself", fillcolor=faded(OBSERVED, 0.4), hoverinfo="skip", showlegend=False
     )
 
 
