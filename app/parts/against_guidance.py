@@ -3,6 +3,8 @@
 import pandas as pd
 import streamlit as st
 
+from forecasting.verification.own import TIE_KT
+
 from .. import markup
 from ..colours import faded
 from ..display import Display
@@ -14,7 +16,7 @@ _BETTER, _WORSE = "#0072B2", "#D55E00"
 def _cell(own_kt: float, theirs_kt: float, cases: int, display: Display) -> markup.Cell:
     own, theirs = display.wind([own_kt, theirs_kt])
     text = f"{own:.1f} v {theirs:.1f} ({cases})"
-    return text if own == theirs else (text, faded(_BETTER if own < theirs else _WORSE, 0.2))
+    return text if abs(own_kt - theirs_kt) <= TIE_KT else (text, faded(_BETTER if own < theirs else _WORSE, 0.2))
 
 
 def _row(name: str, scores: pd.DataFrame, leads_h: list[int], display: Display) -> list[markup.Cell]:
@@ -34,7 +36,7 @@ def show(table: pd.DataFrame, display: Display) -> None:
     leads_h = sorted(set(table["lead_h"]))
     rows = [_row(str(name), scores, leads_h, display) for name, scores in table.groupby("guidance", sort=False)]
     caption = f"Your mean error v the guidance's ({display.label}), on the cases that you share (in brackets)"
-    remark = "Blue is where yours was smaller, and orange where it was larger."
+    remark = "Blue is where yours was smaller, and orange where it was larger, by more than half a knot."
     remark += " With so few cases, a difference may well be chance." * bool(table["cases"].max() < FEW_CASES)
     heading = ["Guidance", "You were", *(f"+{lead_h} h" for lead_h in leads_h)]
     st.html(markup.table(caption, heading, rows) + markup.note(remark))

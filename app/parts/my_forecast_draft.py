@@ -52,7 +52,10 @@ class Sheet:
         return f"{storm} {self.case.time} {self.seen and self.seen.number} {st.session_state.get('draft edition')}"
 
     def save(self, judgement: Judgement) -> Change | None:
-        """Gives the change to the desk, if there was one."""
+        """Gives the change to the desk, if there was one. To empty every box is to discard the draft."""
+        if judgement == Judgement():
+            self.discard()
+            return None
         case, change = with_judgement(self.case, judgement), None
         own.check(case.start, judgement, case.storm.factor)
         if judgement != self.judgement and (forecast := case.own_forecast):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import streamlit as st
 
 from forecasting.desk import beginnings
 from forecasting.desk.database import Desk
-from forecasting.desk.drafts import OvertakenError
+from forecasting.desk.drafts import Draft, OvertakenError
 from forecasting.errors import InputError
 from forecasting.prediction.carrying import Units
 from forecasting.prediction.judgement import EXTRAPOLATED, WARNING_LEADS_H, Judgement, Position, Wind
@@ -24,7 +24,8 @@ from ..display import METHOD_NAMES, Display, moment
 from .messages import announce_change, plain
 from .my_forecast_draft import Sheet
 
-LEAD_WIDTH_PX = 150
+LEAD_WIDTH_PX = 148
+"""Two fit side by side on a phone."""
 _BEGINNINGS = {
     beginnings.MODEL: "The model's forecast",
     beginnings.CASCADE: "The cascade alone",
@@ -48,12 +49,14 @@ class Form:
         return Units(self.display.unit, self.display.minutes, self.display.factor)
 
     @cached_property
-    def _prefix(self) -> str:
-        return f"mine {self.sheet.key}"
+    def offered(self) -> dict[str, Judgement]:
+        """What the draft can start from."""
+        kept = self.sheet.case.storm.kept
+        return beginnings.beginnings(Desk(), kept.entry if kept else None, self.sheet.case.guidance, self.units)
 
     def key(self, part: str, lead_h: int = 0) -> str:
         """A wind that was typed in one unit must never be read in another."""
-        return f"{self._prefix} {part} {lead_h} {self.units if part == 'wind' else ''}"
+        return f"mine {self.sheet.key} {part} {lead_h} {self.units if part == 'wind' else ''}"
 
     def _typed(self, part: str, lead_h: int = 0) -> str:
         return (st.session_state.get(self.key(part, lead_h)) or "").strip()
@@ -75,14 +78,13 @@ class Form:
             return self.saved_wind(lead_h)
         return Wind.read(lead_h, typed, self.display.unit, self.display.minutes) if typed else None
 
-    def _position(self, lead_h: int) -> Position | None:
-        typed = self._typed("lat", lead_h), self._typed("lon", lead_h)
-        return Position.read(lead_h, *typed) if any(typed) else None
+    def _positions(self) -> tuple[Position, ...]:
+        typed = {lead_h: (self._typed("lat", lead_h), self._typed("lon", lead_h)) for lead_h in WARNING_LEADS_H}
+        return tuple(Position.read(lead_h, *pair) for lead_h, pair in typed.items() if any(pair))
 
     def typed(self) -> Judgement:
         winds = tuple(filter(None, map(self._wind, WARNING_LEADS_H)))
-        positions = tuple(filter(None, map(self._position, WARNING_LEADS_H)))
-        return Judgement(winds, self._typed("track"), positions)
+        return Judgement(winds, self._typed("track"), self._positions())
 
     def attempt(self, action: Callable[[], object]) -> None:
         """For a button's callback. If it fails, the boxes keep all that was typed."""
@@ -94,19 +96,21 @@ class Form:
     def apply(self) -> None:
         self.attempt(lambda: self.sheet.save(self.typed()))
 
-    def begin_from(self, name: str | None) -> None:
+    def save_over(self, theirs: Draft | None) -> None:
+        replace(self.sheet, seen=theirs).save(self.typed())
+        self.sheet.reload()
+
+    def begin_from(self, name: str) -> None:
         """Guidance that has no track of its own leaves the draft's as it is."""
-        kept, now = self.sheet.case.storm.kept, self.sheet.judgement
-        offered = beginnings.beginnings(Desk(), kept.entry if kept else None, self.sheet.case.guidance, self.units)
-        if name is None or (chosen := offered.get(name)) is None:
+        if (chosen := self.offered.get(name)) is None:
             raise InputError("Choose the guidance to start from, and then press Fill in.")
         if not chosen.track and not chosen.positions:
-            chosen = replace(now, winds=chosen.winds)
+            chosen = Judgement(chosen.winds, self._typed("track"), self._positions())
         if change := self.sheet.save(chosen):
             announce_change(change)
 
     def fill_in(self) -> None:
-        self.attempt(lambda: self.begin_from(self._typed("beginning") or None))
+        self.attempt(lambda: self.begin_from(self._typed("beginning")))
 
 
 def _wind_box(form: Form, shown: Case, lead_h: int) -> None:
@@ -142,7 +146,7 @@ def _position_boxes(form: Form, lead_h: int, on_track: tuple[float, float]) -> N
 
 def _leads(form: Form, shown: Case) -> None:
     ahead = path_of(shown.forecast.starts)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="xsmall"):
         for lead_h in WARNING_LEADS_H:
             with st.container(width=LEAD_WIDTH_PX, gap="xxsmall"):
                 _wind_box(form, shown, lead_h)
@@ -161,11 +165,9 @@ def _track_box(form: Form) -> None:
 
 
 def _beginning_box(form: Form) -> None:
-    case = form.sheet.case
-    names = beginnings.beginnings(Desk(), case.storm.kept.entry if case.storm.kept else None, case.guidance, form.units)
     st.selectbox(
         "Start from",
-        list(names),
+        list(form.offered),
         None,
         lambda name: _BEGINNINGS.get(name, name),
         form.key("beginning"),
@@ -182,12 +184,13 @@ def _trouble(form: Form) -> None:
         return
     st.error(plain(error.problem))
     if isinstance(error, OvertakenError):
-        theirs, latest = error.theirs and error.theirs.content.judgement, replace(form.sheet, seen=error.theirs)
-        if theirs:
-            st.caption(plain(f"Theirs has {theirs}."))
+        if error.theirs:
+            st.caption(plain(f"Theirs has {error.theirs.content.judgement}."))
         with st.container(horizontal=True):
             st.form_submit_button("Use theirs", on_click=form.sheet.reload)
-            st.form_submit_button("Save mine over it", on_click=form.attempt, args=(lambda: latest.save(form.typed()),))
+            st.form_submit_button(
+                "Save mine over it", on_click=form.attempt, args=(partial(form.save_over, error.theirs),)
+            )
 
 
 def show(form: Form, shown: Case) -> None:
