@@ -27,7 +27,7 @@ LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_MEMBERS, SAMPLE_TRACKS, MARKED_PLACES = 51, 20, 6
 LEAST_PLOT_PX = (280, 320)
 """Names that keep apart on a phone's map do so on any larger one."""
-_LAYER_OPACITY, _KEY_TITLE_PX, _KEY_ENTRY_PX, _LONGEST_NAME = 0.19, 78, 38, 20
+_LAYER_OPACITY, _KEY_TITLE_PX, _KEY_ENTRY_PX, _LONGEST_NAME = 0.17, 78, 38, 20
 RECENT = np.timedelta64(36, "h")
 """Older fixes are drawn small, to leave the eye to what lies ahead."""
 _OLD_FIX_PX = 4
@@ -78,7 +78,7 @@ def _spread(scenarios: Scenarios) -> Trace:
     shown = scenarios.first(min(scenarios.members, MOST_MEMBERS) or SAMPLE_TRACKS)
     lon, lat = _joined(list(np.where(shown.wind_kt[..., None] > 0, np.stack([shown.lon, shown.lat], axis=-1), np.nan)))
     name = "Members" if scenarios.members else "Spread"
-    return line(name, lon, lat, faded(OBSERVED, 0.45), 0.7, hoverinfo="skip", legendrank=1500)
+    return line(name, lon, lat, faded(OBSERVED, 0.38), 0.7, hoverinfo="skip", legendrank=1500)
 
 
 def _observed(case: Case, display: Display, hindsight: bool) -> Iterator[Trace]:
@@ -139,11 +139,11 @@ def _places(threats: Threats) -> Trace:
     return _marks("Places", lon, marked["lat"].to_numpy(), marker, hover) | {"text": names}
 
 
-def _labelled(traces: list[Trace], view: View) -> Iterator[Trace]:
+def _labelled(traces: list[Trace], view: View, track_px: np.ndarray) -> Iterator[Trace]:
     """The traces with each text on a free side of its mark, or left to the hover where it has none."""
     lon, lat = (np.concatenate([trace[name] for trace in traces]) for name in "xy")
     texts = [text for trace in traces for text in trace["text"]]
-    free = iter(labels.sides(view.pixels(lat, lon, LEAST_PLOT_PX), texts, LEAST_PLOT_PX))
+    free = iter(labels.sides(view.pixels(lat, lon, LEAST_PLOT_PX), texts, LEAST_PLOT_PX, track_px))
     for trace in traces:
         placed = [(text, next(free)) for text in trace["text"]]
         yield trace | {
@@ -167,11 +167,12 @@ def forecast_map(case: Case, threats: Threats, display: Display, *, hindsight: b
     points = 1 + max(case.likely_leads, _DAY)
     gales, places = list(_gales(threats.gale_field.contours(LEVELS))), _places(threats)
     view = _view(case, scenarios, points, places)
+    track_px = view.pixels(scenarios.centre_lat[:points], scenarios.centre_lon[:points], LEAST_PLOT_PX)
+    marks = [_now(case, scenarios, display, colour), places, _days(threats, points, display)]
     traces = [
-        *gales,
         _spread(scenarios),
         *_observed(case, display, hindsight),
         *_central(threats, points, colour),
-        *_labelled([_now(case, scenarios, display, colour), places, _days(threats, points, display)], view),
+        *_labelled(marks, view, track_px),
     ]
-    return over_land(traces, view, HEIGHT, width_px=370, annotations=_key(bool(gales)))
+    return over_land(traces, view, HEIGHT, gales, width_px=370, annotations=_key(bool(gales)))
