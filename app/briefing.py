@@ -41,6 +41,5 @@ def briefing(case: Case, display: Display) -> str:
         markup.basis(case, display),
         _FIT_TO_PAGE,
     )
-    return document(
-        f"{case.storm.title}: intensity guidance from {moment(case.time, True)}", parts, markup.STYLE + _PAGE
-    )
+    what = case.label if case.judgement else "intensity guidance"
+    return document(f"{case.storm.title}: {what} from {moment(case.time, True)}", parts, markup.STYLE + _PAGE)

@@ -15,6 +15,7 @@ METHOD_DASHES = {"hlnet": "dash", "evolearn": "dashdot", "enn": "longdash", "cli
 GUIDANCE_COLOURS = ("#8E6BD6", "#A6761D", "#44AA99", "#AA4499", "#999933")
 OBSERVED = "#80868F"
 SHEAR_COLOUR = "#882255"
+OWN = "#6A3DB8"
 TRIAL = "#AA4499"
 GALES = "#8E6BD6"
 # From weakest to strongest they only darken and redden, so that their order survives without colour.

@@ -17,7 +17,7 @@ from forecasting.predictors.inputs import LEADS_H, USUAL_LEADS_H, lead_index
 from forecasting.wording import position
 
 from .case import Case
-from .colours import METHOD_COLOURS, SUBTASK_COLOURS, faded
+from .colours import METHOD_COLOURS, OWN, SUBTASK_COLOURS, faded
 from .display import METHOD_NAMES, Display, age, moment, percent, percents
 
 STYLE = Path(__file__).with_suffix(".css").read_text()
@@ -86,6 +86,10 @@ def _peak_tile(case: Case, display: Display) -> str:
     return _wind_tile(f"Forecast peak: {when}", median_kt[lead], band, display)
 
 
+def _own_tile(case: Case) -> str:
+    return tile(case.label, "Forecaster's", "", f"not the model's; blanks follow {METHOD_NAMES[case.method]}", OWN)
+
+
 def _basis_tile(case: Case) -> str:
     forecast, title = (
         case.forecast,
@@ -142,7 +146,7 @@ def headline(case: Case, display: Display) -> str:
             slower,
             "#D55E00" if chances[0] >= 0.2 else NEUTRAL,
         ),
-        _basis_tile(case),
+        _own_tile(case) if case.judgement else _basis_tile(case),
     )
     return f'<div class="cc-headline">{"".join(tiles)}</div>'
 
@@ -153,7 +157,8 @@ def basis(case: Case, display: Display) -> str:
     if display.scale.ten_minute or display.ten_minute or case.fix["minutes"] == 10:
         categories += f", with 10-min = {display.factor:g} × 1-min"
     shear = reasons.shear(case.forecast, 0) or "No shear was given." * (case.method not in methods.BASELINES)
-    return note(" ".join(filter(None, (reasons.track(case.forecast, 0), shear, f"{categories}.", DISCLAIMER))))
+    whose = f"The forecaster gave {case.judgement}. The bands are the model's, moved." if case.judgement else DISCLAIMER
+    return note(" ".join(filter(None, (reasons.track(case.forecast, 0), shear, f"{categories}.", whose))))
 
 
 def by_lead(case: Case, display: Display, hindsight: bool) -> str:
@@ -196,7 +201,7 @@ def by_lead(case: Case, display: Display, hindsight: bool) -> str:
 
 
 def drivers(case: Case, display: Display) -> str:
-    parts = display.per_knot * drivers_kt(case.forecast)[0][:, lead_index(_DRIVER_LEADS_H)]
+    parts = display.per_knot * drivers_kt(case.model_on_track)[0][:, lead_index(_DRIVER_LEADS_H)]
 
     used = dict(
         zip(_LATER_DRIVER_NAMES, (case.forecast.has_shear[0], case.forecast.has_guidance[0], False), strict=True)
@@ -259,7 +264,13 @@ def aids(case: Case) -> str:
         f"Not counted ({reason}): {', '.join(f'{row.aid} ({row.age_h:g} h old)' for row in group.itertuples())}."
         for reason, group in left_out.groupby("left_out", sort=False)
     ]
-    weights = table("Each aid's weight in the median", heading, rows) if rows else ""
+    weights = (
+        table(
+            f"Each aid's weight in the {METHOD_NAMES[case.method] + ' ' if case.judgement else ''}median", heading, rows
+        )
+        if rows
+        else ""
+    )
     return f'<div class="cc-aids">{weights}{"".join(map(note, notes))}</div>'
 
 

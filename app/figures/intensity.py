@@ -13,7 +13,7 @@ from forecasting.prediction.predict import Forecast
 from forecasting.tracks.fixes import CYCLE, instants
 
 from ..case import Case
-from ..colours import GUIDANCE_COLOURS, METHOD_COLOURS, OBSERVED, SUBTASK_COLOURS, TRIAL, faded
+from ..colours import GUIDANCE_COLOURS, METHOD_COLOURS, OBSERVED, OWN, SUBTASK_COLOURS, TRIAL, faded
 from ..display import METHOD_NAMES, Display
 from ..storm import Recipe
 from .base import Trace, axis, band, figure, line, plotted, time_axis
@@ -126,6 +126,7 @@ def intensity_chart(
     colour = (
         SUBTASK_COLOURS[case.forecast.subtask[0]] if case.method == methods.DEFAULT else METHOD_COLOURS[case.method]
     )
+    model_colour, colour = colour, OWN if case.judgement else colour
     winds = [display.wind(case.from_now(level)) for level in case.forecast.outlook.quantiles_kt[0].T]
     likely, unlikely = slice(case.likely_leads + 1), slice(case.likely_leads, None)
     traces = [
@@ -147,14 +148,30 @@ def intensity_chart(
     if case.row:
         earlier = Case(case.storm, case.row - 1, case.recipe)
         traces.append(
-            line("Previous forecast", earlier.hours, display.wind(earlier.median_kt()), faded(colour, 0.8), 1.5, "dot")
+            line(
+                "Previous forecast",
+                earlier.hours,
+                display.wind(earlier.median_kt()),
+                faded(model_colour, 0.8),
+                1.5,
+                "dot",
+            )
         )
     traces += _guidance(case, display)
+    if case.judgement:
+        traces.append(line(METHOD_NAMES[case.method], case.hours, display.wind(case.median_kt()), model_colour, 2))
     if trial:
         tried_kt = np.r_[trial.starts.wind_kt, trial.outlook.median_kt[0]]
         traces.append(line("Trial (not saved)", case.hours, display.wind(tried_kt), TRIAL, 3, "dashdot"))
     traces.append(
-        line(f"{METHOD_NAMES[case.method]} median", case.hours[likely], winds[3][likely], colour, 3.5, legendrank=1500)
+        line(
+            case.label if case.judgement else f"{case.label} median",
+            case.hours[likely],
+            winds[3][likely],
+            colour,
+            3.5,
+            legendrank=1500,
+        )
     )
     if len(case.hours[unlikely]) > 1:
         traces.append(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ..case import Case
-from ..parts import editor, exporter, manager, navigator, notices, options, settings
+from ..parts import editor, exporter, manager, my_forecast, navigator, notices, options, settings
 from ..parts.messages import plain
 from ..parts.outlook import outlook
 from ..threats import look_ahead
@@ -28,6 +28,7 @@ def show() -> None:
         return
     with toolbar:
         case = Case(storm, navigator.pick_fix(storm), options.recipe())
+        case = my_forecast.switch(case)
         display = settings.control(storm)
         with st.popover("Options", key="options", on_change="rerun"):
             if st.session_state["options"]:
@@ -38,5 +39,6 @@ def show() -> None:
             if st.session_state["export"]:
                 exporter.panel(case, display)
     notices.show(storm, case.row)
+    my_forecast.panel(case, display)
     outlook(case, display, options.trial(case))
     look_ahead(case)
