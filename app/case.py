@@ -70,7 +70,9 @@ class Case:
 
     @property
     def own_forecast(self) -> OwnForecast | None:
-        return self.judgement and _own_forecast(self.storm, self.row, self.recipe, self.judgement, self.aid)
+        if self.judgement is None:
+            return None
+        return _own_forecast(self.storm, self.row, self.recipe, self.judgement, self.aid)
 
     @property
     def forecast(self) -> Forecast:

@@ -10,6 +10,7 @@ from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
 from forecasting.errors import InputError
 from forecasting.prediction import adeck
+from forecasting.prediction.own import maker
 
 from .. import access
 from ..briefing import briefing
@@ -21,7 +22,7 @@ from .messages import explained, own_changes, plain
 
 
 def file_stem(case: Case) -> str:
-    name = case.own_forecast.aid if case.own_forecast else case.method
+    name = maker(case.forecast, 0)
     return re.sub(r"[\W_]+", "-", f"cyclocast {case.storm.title[:40]} {case.time:%Y%m%d%H} {name}")
 
 

@@ -87,9 +87,9 @@ def forecast(
         own.discard(storm, at, is_alone=not (edits or issue or files))
         return
     if edits and (archive or every_fix or subtask):
-        raise InputError(
-            "Your own forecast is of one storm from one fix. Leave out --archive, --every-fix and --subtask."
-        )
+        raise InputError("Your own forecast starts from one fix. Leave out --archive, --every-fix and --subtask.")
+    if edits and own_track:
+        raise InputError("In your own forecast, give --track extrapolated in place of --own-track.")
     if issue and (files or archive or every_fix or subtask):
         raise InputError("--issue keeps one forecast for each kept storm. Import the files first, and use --storm.")
     if issue and (shear, later_shear) != (None, None):
@@ -110,21 +110,14 @@ def forecast(
     choices = forecasts.Choices(without or (), shear, later_shear, not own_track)
     starts, opened = forecasts.find_starts(tracks, at, every_fix, choices), forecasts.opened(model)
     if edits:
-        from forecasting.api.own import made
-
-        mine = made(starts, edits, seen, method, opened, options, author())
-        table = mine.table()
+        table = own.forecast(starts, tracks, edits, seen, method, opened, options, issue=issue)
     else:
         fixes_used = subtask if subtask is None or subtask == "all" else int(subtask)
         table = forecasts.tabulate(starts, method, fixes_used, opened, noted=not every_fix)
-    if issue:
-        from forecasting.api.issuing import issue_each, issue_made
+    if issue and not edits:
+        from forecasting.api.issuing import issue_each
 
-        for issued in (
-            issue_made([mine], tracks, seen, author())
-            if edits
-            else issue_each(starts, tracks, seen, method, opened, author())
-        ):
+        for issued in issue_each(starts, tracks, seen, method, opened, author()):
             note(str(issued))
     if form == "atcf":
         _print_adeck(table, starts.fixes)

@@ -3,10 +3,17 @@
 import re
 from typing import TYPE_CHECKING, Annotated, Any
 
+import pandas as pd
 import typer
 
 from forecasting.cli.options import author
+from forecasting.cli.output import note
+from forecasting.desk.loading import Entry
 from forecasting.errors import InputError
+from forecasting.models.model import Model
+from forecasting.prediction.starts import Starts
+from forecasting.tracks.readers.base import ReadOptions
+from forecasting.tracks.tables import Tracks
 
 if TYPE_CHECKING:
     from forecasting.api.own import Edits
@@ -52,6 +59,25 @@ def edits(
         for lead_h, text in _by_lead(positions, "48=17.5S,178.2W").items()
     }
     return Edits(_by_lead(winds, "24=95"), track, pairs, start_from, draft)
+
+
+def forecast(
+    start: Starts,
+    tracks: Tracks,
+    wanted: "Edits",
+    seen: dict[str, Entry],
+    method: str | None,
+    model: Model | None,
+    options: ReadOptions,
+    *,
+    issue: bool,
+) -> pd.DataFrame:
+    from forecasting.api import issuing, own
+
+    made = own.made(start, wanted, seen, method, model, options, author())
+    if issue:
+        note(str(*issuing.issue_made([made], tracks, seen, author())))
+    return made.table()
 
 
 def name_office(name: str | None, *, is_needed: bool) -> None:

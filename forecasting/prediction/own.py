@@ -36,6 +36,11 @@ class OwnForecast(Forecast):
         return with_own_columns(table, self.judgement, ahead.lat[0], ahead.lon[0])
 
 
+def maker(forecast: Forecast, row: int) -> str:
+    """What an export calls a start's forecast: its method, or the office's aid name if it is a forecaster's own."""
+    return forecast.aid if isinstance(forecast, OwnForecast) else str(forecast.method[row])
+
+
 def with_own_columns(by_lead: pd.DataFrame, judgement: Judgement, lat: np.ndarray, lon: np.ndarray) -> pd.DataFrame:
     """One forecast's table, with its track and its winds as given. `lat` and `lon` run from lead 0."""
     columns = {"lead_h": "int64", "given_wind": "float64", "given_unit": "str", "given_minutes": "Int64"}
