@@ -14,6 +14,7 @@ from app.display import Display, percent
 from app.figures import labels
 from app.figures.forecast_map import MOST_MEMBERS, forecast_map
 from app.threats import leading, threats_of
+from forecasting.prediction.judgement import EXTRAPOLATED, Judgement
 from forecasting.threats import own_places
 from forecasting.tracks import units
 from tests import serving
@@ -100,6 +101,14 @@ def test_the_places_follow_a_trial_and_say_so():
     before = re.search(r'"cc-places".*?</table>', html(test))[0]
     test.session_state["trial"] = "A", track()["time"].iloc[-1], Trial(wind_kt=130)
     assert "follow the trial" in (after := html(test.run())) and before not in after
+
+
+def test_the_map_and_the_places_follow_the_forecasters_own_track():
+    guided = case(text(bdeck(track(wind_kt=60))), text(adeck(track(28)[7:].assign(lat=-14.8, wind_kt=95))))
+    drafted = Case(guided.storm, guided.row, judgement=Judgement(track=EXTRAPOLATED))
+    assert "HWRF" in traces(guided) and "HWRF" not in traces(drafted)
+    on_hwrf, on_own = (threats_of(each.forecast).places.set_index("place")["p34"] for each in (guided, drafted))
+    assert on_hwrf["Apia"] > on_own.get("Apia", 0) + 0.2
 
 
 def test_the_map_is_unbroken_across_180():
