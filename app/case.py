@@ -1,17 +1,20 @@
 """One storm at one start time, with all that the Forecast page and the briefing show of it."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.methods import hlnet
 from forecasting.models.model import shipped
+from forecasting.prediction.judgement import Judgement
+from forecasting.prediction.own import OwnForecast, own_forecast
 from forecasting.prediction.predict import Forecast, predict
 from forecasting.prediction.starts import Starts
 from forecasting.predictors.inputs import LEADS_H
 
+from .display import METHOD_NAMES
 from .storm import Recipe, Storm
 
 
@@ -28,11 +31,21 @@ class Trial:
         return self.shear_kt is not None or self.later_shear_kt is not None
 
 
+@lru_cache(32)
+def _own_forecast(storm: Storm, row: int, recipe: Recipe, judgement: Judgement, aid: str) -> OwnForecast:
+    """Made once for all viewers and reruns, so that its threats are worked out once too."""
+    return own_forecast(storm.start(row, recipe.without), judgement, storm.factor, aid, recipe.method)
+
+
 @dataclass(frozen=True)
 class Case:
     storm: Storm
     row: int
     recipe: Recipe = field(default_factory=Recipe)
+    judgement: Judgement | None = None
+    """The forecaster's draft, while it is shown in place of the model's forecast."""
+    aid: str = ""
+    """The office's aid name, which the draft goes by."""
 
     @property
     def time(self) -> pd.Timestamp:
@@ -51,12 +64,36 @@ class Case:
         return float(self.fix["wind_kt"])
 
     @property
-    def forecast(self) -> Forecast:
+    def guidance(self) -> Forecast:
+        """The model's forecast, whatever the forecaster has drafted."""
         return self.storm.forecast(self.row, self.recipe)
 
     @property
+    def own_forecast(self) -> OwnForecast | None:
+        if self.judgement is None:
+            return None
+        return _own_forecast(self.storm, self.row, self.recipe, self.judgement, self.aid)
+
+    @property
+    def forecast(self) -> Forecast:
+        """The one that is shown."""
+        return self.own_forecast or self.guidance
+
+    @property
+    def model_on_track(self) -> Forecast:
+        """The model's forecast on the track that is shown."""
+        return self.own_forecast.on_track if self.own_forecast else self.guidance
+
+    @property
+    def label(self) -> str:
+        """Whose forecast is shown."""
+        if self.judgement is None:
+            return METHOD_NAMES[self.method]
+        return f"My forecast ({self.aid})" if self.aid else "My forecast"
+
+    @property
     def method(self) -> str:
-        """The one that answered."""
+        """The one that answered. In a draft, the blank leads follow it."""
         return str(self.forecast.method[0])
 
     @cached_property
@@ -92,6 +129,7 @@ class Case:
         winds_kt = self.start.windows.wind_kt.copy()
         winds_kt[0, 0] = trial.wind_kt or self.wind_kt
         shear = self.start.shear.tried(trial.shear_kt, trial.later_shear_kt)
-        return predict(
-            replace(self.start, windows=replace(self.start.windows, wind_kt=winds_kt), shear=shear), self.recipe.method
-        )
+        start = replace(self.start, windows=replace(self.start.windows, wind_kt=winds_kt), shear=shear)
+        if self.judgement is None:
+            return predict(start, self.recipe.method)
+        return own_forecast(start, self.judgement, self.storm.factor, self.aid, self.recipe.method)

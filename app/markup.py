@@ -17,7 +17,7 @@ from forecasting.predictors.inputs import LEADS_H, USUAL_LEADS_H, lead_index
 from forecasting.wording import position
 
 from .case import Case
-from .colours import METHOD_COLOURS, SUBTASK_COLOURS, faded
+from .colours import METHOD_COLOURS, OWN, SUBTASK_COLOURS, faded
 from .display import METHOD_NAMES, Display, age, moment, percent, percents
 
 STYLE = Path(__file__).with_suffix(".css").read_text()
@@ -27,7 +27,7 @@ _DRIVER_NAMES = ("Usual at this strength", "Recent trend", "Ocean", "Land", "Pos
 _LATER_DRIVER_NAMES = ("Shear", "Guidance", "Limits of sea and land")
 _DRIVER_LEADS_H = (12, 24, 48, 72, 120)
 VOTERS_NAMED = 3
-_NEUTRAL = "#8888"
+NEUTRAL = "#8888"
 
 Cell = str | tuple[str, str]
 """Text, or text and the colour behind it."""
@@ -48,7 +48,7 @@ def table(caption: str, heading: Sequence[str], rows: Iterable[Sequence[Cell]]) 
     return f'<div class="cc-scroll"><table class="cc-table">{content}</table></div>'
 
 
-def _tile(above: str, figure: str, beside: str, below: str, colour: str) -> str:
+def tile(above: str, figure: str, beside: str, below: str, colour: str) -> str:
     above, figure, beside, below = map(escape, (above, figure, beside, below))
     content = f"<span>{above}</span><b>{figure} <small>{beside}</small></b><span>{below}</span>"
     return f'<div class="cc-tile" style="border-color:{colour}">{content}</div>'
@@ -57,7 +57,7 @@ def _tile(above: str, figure: str, beside: str, below: str, colour: str) -> str:
 def _wind_tile(title: str, wind_kt: float, detail: str, display: Display) -> str:
     category = display.category(wind_kt)
     below = " · ".join(filter(None, (display.categories[category], detail)))
-    return _tile(title, display.text(wind_kt), display.label, below, display.colour(category))
+    return tile(title, display.text(wind_kt), display.label, below, display.colour(category))
 
 
 def _present_tile(case: Case, display: Display) -> str:
@@ -66,7 +66,7 @@ def _present_tile(case: Case, display: Display) -> str:
     given = "" if is_as_given else f", given as {fix['wind']:.4g} {fix['unit']}, {fix['minutes']}-min"
     category = display.category(case.wind_kt)
     below = " · ".join(filter(None, (display.categories[category], position(fix["lat"], fix["lon"]))))
-    return _tile(f"Present wind{given}", shown, display.label, below, display.colour(category))
+    return tile(f"Present wind{given}", shown, display.label, below, display.colour(category))
 
 
 def _peak_tile(case: Case, display: Display) -> str:
@@ -86,6 +86,10 @@ def _peak_tile(case: Case, display: Display) -> str:
     return _wind_tile(f"Forecast peak: {when}", median_kt[lead], band, display)
 
 
+def _own_tile(case: Case) -> str:
+    return tile(case.label, "Forecaster's", "", f"not the model's; blanks follow {METHOD_NAMES[case.method]}", OWN)
+
+
 def _basis_tile(case: Case) -> str:
     forecast, title = (
         case.forecast,
@@ -102,7 +106,7 @@ def _basis_tile(case: Case) -> str:
     elif case.method in methods.BASELINES:
         below = "a baseline, for comparison"
     colour = SUBTASK_COLOURS[forecast.subtask[0]] if case.method == methods.DEFAULT else METHOD_COLOURS[case.method]
-    return _tile(
+    return tile(
         title, first.removeprefix("the ").capitalize(), "".join(f" + {part}" for part in rest).strip(), below, colour
     )
 
@@ -126,23 +130,23 @@ def headline(case: Case, display: Display) -> str:
         for chance, (knots, lead_h) in zip(chances[1:], RAPID[1:], strict=True)
     )
     tiles = (
-        _tile(
+        tile(
             f"{storm.atcf_id or storm.id} · {source}",
             storm.title,
             "",
             f"{moment(case.time, True)} · {age(case.time, pd.Timestamp.now('UTC'))}",
-            _NEUTRAL,
+            NEUTRAL,
         ),
         _present_tile(case, display),
         _peak_tile(case, display),
-        _tile(
+        tile(
             "Rapid intensification (1-min)",
             percent(chances[0]),
             "30 kt in 24 h",
             slower,
-            "#D55E00" if chances[0] >= 0.2 else _NEUTRAL,
+            "#D55E00" if chances[0] >= 0.2 else NEUTRAL,
         ),
-        _basis_tile(case),
+        _own_tile(case) if case.judgement else _basis_tile(case),
     )
     return f'<div class="cc-headline">{"".join(tiles)}</div>'
 
@@ -153,7 +157,8 @@ def basis(case: Case, display: Display) -> str:
     if display.scale.ten_minute or display.ten_minute or case.fix["minutes"] == 10:
         categories += f", with 10-min = {display.factor:g} × 1-min"
     shear = reasons.shear(case.forecast, 0) or "No shear was given." * (case.method not in methods.BASELINES)
-    return note(" ".join(filter(None, (reasons.track(case.forecast, 0), shear, f"{categories}.", DISCLAIMER))))
+    whose = f"The forecaster gave {case.judgement}. The bands are the model's, moved." if case.judgement else DISCLAIMER
+    return note(" ".join(filter(None, (reasons.track(case.forecast, 0), shear, f"{categories}.", whose))))
 
 
 def by_lead(case: Case, display: Display, hindsight: bool) -> str:
@@ -196,7 +201,7 @@ def by_lead(case: Case, display: Display, hindsight: bool) -> str:
 
 
 def drivers(case: Case, display: Display) -> str:
-    parts = display.per_knot * drivers_kt(case.forecast)[0][:, lead_index(_DRIVER_LEADS_H)]
+    parts = display.per_knot * drivers_kt(case.model_on_track)[0][:, lead_index(_DRIVER_LEADS_H)]
 
     used = dict(
         zip(_LATER_DRIVER_NAMES, (case.forecast.has_shear[0], case.forecast.has_guidance[0], False), strict=True)
@@ -259,7 +264,13 @@ def aids(case: Case) -> str:
         f"Not counted ({reason}): {', '.join(f'{row.aid} ({row.age_h:g} h old)' for row in group.itertuples())}."
         for reason, group in left_out.groupby("left_out", sort=False)
     ]
-    weights = table("Each aid's weight in the median", heading, rows) if rows else ""
+    weights = (
+        table(
+            f"Each aid's weight in the {METHOD_NAMES[case.method] + ' ' if case.judgement else ''}median", heading, rows
+        )
+        if rows
+        else ""
+    )
     return f'<div class="cc-aids">{weights}{"".join(map(note, notes))}</div>'
 
 
