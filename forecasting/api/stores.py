@@ -66,15 +66,21 @@ def _kept(wanted: str) -> Entry | str:
     return found
 
 
+def _as_made_on_the_day(reading: Reading) -> Reading:
+    """Files are forecast as estimates made on the day, unless the user or a frame's own column says otherwise."""
+    reports = reading.record.reports
+    if reading.options.final or not reports["final"].any():
+        return reading
+    final = reports["final"] & reports["file"].isin(reading.typed)
+    return replace(reading, record=replace(reading.record, reports=reports.assign(final=final)))
+
+
 def _from_files(reading: Reading, storm: str | None, agency: str | None, at: pd.Timestamp | None) -> Tracks:
     if storm is not None:
         reading = _only(reading, storm)
-    reading = reading.without_jumps()
+    reading = _as_made_on_the_day(reading).without_jumps()
     log_notes(reading.notes)
-    # Files are forecast as estimates made on the day, unless the user or a frame's own column says otherwise.
-    reports = reading.record.reports
-    final = reports["final"] & (reports["file"].isin(reading.typed) | reading.options.final)
-    return working_tracks(replace(reading.record, reports=reports.assign(final=final)), agency, at=at)
+    return working_tracks(reading.record, agency, at=at, every=reading.fixes)
 
 
 def load_tracks(

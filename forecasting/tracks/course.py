@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.tracks.fixes import distance_km, hours
+from forecasting.tracks import groups
+from forecasting.tracks.fixes import distance_km, hours, instants
 
 # JTWC's best tracks of 1945-2024 have one step of 1,023 km in 6 hours, and no other above 630 km.
 LEEWAY_KM, TOP_SPEED_KM_H = 450, 100
-FIRST_HOURS = pd.Timedelta(hours=12)
+FIRST_HOURS = np.timedelta64(12, "h")
 """So far into a run, its positions still say which storm it is about."""
 
 
@@ -72,20 +73,25 @@ def joined(parts: Sequence[Course]) -> Course:
 
 def courses(points: pd.DataFrame, by: str = "storm") -> dict[Any, Course]:
     """A course for each value of a column, from rows with `time`, `lat`, `lon` and `wind`."""
-    codes, keys = pd.factorize(points[by])
+    codes, keys = groups.coded(points[by])
     whole = Course(hours(points["time"]), *(points[name].to_numpy() for name in ("lat", "lon", "wind")))
     order = np.lexsort((whole.time_h, codes))
-    edges, whole = np.searchsorted(codes[order], np.arange(len(keys) + 1)), whole.take(order)
-    return {key: whole.take(slice(first, end)) for key, first, end in zip(keys, edges[:-1], edges[1:], strict=True)}
+    edges, whole = np.searchsorted(codes[order], np.arange(len(keys) + 1)).tolist(), whole.take(order)
+    return {
+        key: whole.take(slice(first, end)) for key, first, end in zip(keys.tolist(), edges[:-1], edges[1:], strict=True)
+    }
 
 
 def run_origins(guidance: pd.DataFrame, by: str = "storm") -> pd.DataFrame:
     """One point for each cycle of guidance: the earliest position of its runs, or else none at its start time."""
-    lead = guidance["time"] - guidance["base_time"]
-    usable = guidance["lat"].notna() & (lead <= FIRST_HOURS)
-    order = lead.where(usable, pd.Timedelta(days=99))
-    first = order.groupby([guidance[by], guidance["base_time"]], sort=False).idxmin()
-    origins, usable = guidance.loc[first], usable[first]
+    lead = instants(guidance["time"]) - instants(guidance["base_time"])
+    usable = guidance["lat"].notna().to_numpy() & (lead <= FIRST_HOURS)
+    cycle, earliness = groups.by(guidance, [by, "base_time"]), -np.where(usable, lead, 2 * FIRST_HOURS)
+    earliest = np.flatnonzero(earliness == groups.greatest(cycle, earliness))
+    first = earliest[np.unique(cycle[earliest], return_index=True)[1]]
+    origins, usable = guidance.take(first), usable[first]
+    if usable.all():
+        return origins
     return origins.assign(
         time=origins["time"].where(usable, origins["base_time"]),
         lat=origins["lat"].where(usable),

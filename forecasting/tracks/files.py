@@ -28,6 +28,8 @@ _WORKBOOK_PART = re.compile(rb"xl/workbook\.|content\.xml")
 
 def _decode(data: bytes) -> str:
     """Text in UTF-8, in UTF-16 with its mark, or in Windows-1252."""
+    if data.isascii():
+        return data.decode()
     from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
@@ -64,7 +66,7 @@ class File:
         """Whether the user gave this very file, and not a zip or folder that happens to hold it."""
         return not self.container and not self.in_folder
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return PurePosixPath(self.name.removesuffix(".gz")).stem
 
@@ -128,10 +130,11 @@ def load(path: str | Path) -> File:
     path = Path(path)
     name = os.fsencode(path).decode(errors="replace")  # A name in another encoding could not be stored.
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if (size := path.stat().st_size) > MAX_BYTES:
             raise too_large(name)
         with path.open("rb") as stream:
-            return File(name, read_limited(name, stream))
+            # A pipe has no size, and a file may still be growing.
+            return File(name, stream.read(size) + read_limited(name, stream))
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
 

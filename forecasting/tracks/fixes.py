@@ -24,7 +24,7 @@ def hours(times: pd.Series) -> np.ndarray:
 
 def from_hours(time_h: float) -> pd.Timestamp:
     """The UTC time, without a zone, that is so many hours since 1970."""
-    return pd.Timestamp(round(3600 * time_h), unit="s")
+    return pd.Timestamp(round(3600 * float(time_h)), unit="s")
 
 
 def season(time: np.ndarray) -> np.ndarray:

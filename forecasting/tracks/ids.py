@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forecasting.tracks import groups
+
 ATCF, SID, INVEST, DESIGNATION, OWN = "atcf", "sid", "invest", "designation", "own"
 NORTHERN_BASINS = ("AL", "EP", "CP", "WP", "IO")
 """Only training reads these."""
@@ -69,9 +71,12 @@ def atcf_id(number: int, time: datetime) -> str:
 def atcf_ids(number: np.ndarray, time: np.ndarray) -> pd.api.extensions.ExtensionArray:
     """The same for many at once. A NaN number or a NaT time gives an id of no meaning."""
     number = np.nan_to_num(number).astype(int)
+    first = groups.firsts(cycle := groups.numbered(number, time))
+    number, time = number[first], time[first]
     year, month = np.divmod(np.where(np.isnat(time), 0, time.astype("datetime64[M]").astype(int)), 12)
     codes, keys = pd.factorize(100_000 * number + _atcf_season(number, year + 1970, month + 1))
-    return pd.array([f"SH{key // 100_000:02d}{key % 100_000}" for key in keys.tolist()], dtype="str").take(codes)
+    storms = pd.array([f"SH{key // 100_000:02d}{key % 100_000}" for key in keys.tolist()], dtype="str")
+    return storms.take(codes[cycle])
 
 
 def northern_ids(basin: np.ndarray, number: np.ndarray, time: np.ndarray) -> np.ndarray:

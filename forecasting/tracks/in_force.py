@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.tracks import selection
+from forecasting.tracks import groups, selection
 from forecasting.tracks.fixes import CYCLE, instants
 from forecasting.tracks.record import FIX, PARTS, REPORTS, WORKING_TRACK, Action, Rank, Record
 from forecasting.tracks.schema import FLAG, Schema
@@ -63,24 +63,29 @@ def _still_listed(oldest_first: Iterable[_Deck]) -> set[int]:
 def _rival_decks(reports: pd.DataFrame, among: np.ndarray, time: np.ndarray) -> Iterator[list[_Deck]]:
     """The decks of each track that has more than one in a format."""
     rows, file, final = np.flatnonzero(among), reports["file"].to_numpy(), reports["rank"].to_numpy() == Rank.FINAL
-    if len(np.unique(file[rows])) < 2:
+    if len(pd.unique(file[rows])) < 2:
         return
     reach = instants(reports["reach"]).astype(np.int64)
-    by_track: dict[tuple[str, ...], list[_Deck]] = {}
-    for (*track, number), places in reports[among].groupby(["storm", "agency", "deck", "file"]).indices.items():
-        own = rows[places]
-        deck = _Deck(own, sorted(time[own].tolist()), reach[own[0]], final[own[0]], number)
-        by_track.setdefault(tuple(track), []).append(deck)
-    yield from (decks for decks in by_track.values() if len(decks) > 1)
+    track = groups.by(reports, ["storm", "agency", "deck"])[rows]
+    first_of_deck = groups.firsts(groups.numbered(track, file[rows]))
+    rivalled = np.bincount(track[first_of_deck])[track] > 1
+    rows, track = rows[rivalled], track[rivalled]
+    for places in groups.places(track).values():
+        of_track = rows[places]
+        decks = {number: of_track[own] for number, own in groups.places(file[of_track]).items()}
+        yield [
+            _Deck(own, sorted(time[own].tolist()), reach[own[0]], final[own[0]], number)
+            for number, own in decks.items()
+        ]
 
 
 def _read_again(reports: pd.DataFrame) -> np.ndarray:
     """The rows of a file that was saved again later, perhaps with other answers to its questions."""
-    kept = reports[~reports["undone"]]
-    if len(kept[["digest", "file"]].drop_duplicates()) == kept["digest"].nunique():
+    file, kept = reports["file"].to_numpy(), ~reports["undone"].to_numpy()
+    digest = groups.numbered(reports["digest"])
+    if (file[kept] == groups.greatest(digest[kept], file[kept])).all():
         return np.zeros(len(reports), bool)
-    last = reports["file"].mask(reports["undone"], -1).groupby([reports["storm"], reports["digest"]]).transform("max")
-    return (reports["file"] < last).to_numpy()
+    return file < groups.greatest(groups.numbered(reports["storm"], digest), np.where(kept, file, -1))
 
 
 def ranked(reports: pd.DataFrame) -> pd.DataFrame:
@@ -97,7 +102,7 @@ def ranked(reports: pd.DataFrame) -> pd.DataFrame:
         listed = _still_listed(sorted(decks, key=lambda deck: (deck.final, reach[deck.rows[0]], deck.file)))
         rows = np.concatenate([deck.rows for deck in decks])
         withdrawn[rows] = ~np.isin(time[rows], list(listed))
-    storm, agency = (pd.factorize(reports[name], sort=True)[0] for name in ("storm", "agency"))
+    storm, agency = (groups.ranks(reports[name]) for name in ("storm", "agency"))
     order = np.lexsort((reports["file"], reach, reports["rank"], ~withdrawn, time, agency, storm))
     return reports.assign(replaced=replaced, withdrawn=withdrawn).take(order)
 
@@ -106,7 +111,7 @@ def _best(reports: pd.DataFrame) -> pd.DataFrame:
     """Of ranked reports, the best on each fix. One that gives no position takes that of the next best."""
     if reports["lat"].isna().any():
         reports = reports.assign(**reports.groupby([*FIX, "withdrawn"], sort=False)[["lat", "lon"]].ffill())
-    return reports[~reports.duplicated(FIX, keep="last")]
+    return groups.where(reports, groups.is_last(groups.by(reports, FIX)))
 
 
 def rulings(edits: Iterable[Any]) -> dict[str, Any]:
@@ -161,10 +166,11 @@ def _edited_fixes(reports: pd.DataFrame, edits: pd.DataFrame) -> Iterator[dict[s
 def in_force(record: Record, *, with_removed: bool = False) -> pd.DataFrame:
     """Every agency's track of every storm, as a table of `IN_FORCE`."""
     reports = ranked(record.reports)
-    best, edits = _best(reports), placed_edits(record, reports)
+    best = _best(reports)
+    if record.edits["undone"].all():
+        return IN_FORCE.of(groups.where(best, ~best["withdrawn"].to_numpy()))
+    edits = placed_edits(record, reports)
     edits = edits[~edits["undone"]]
-    if edits.empty:
-        return IN_FORCE.of(best[~best["withdrawn"]])
     edited = on_edited_fixes(best, edits)
     parts = (best[~edited & ~best["withdrawn"]], pd.DataFrame(_edited_fixes(best[edited], edits)))
     fixes = IN_FORCE.joined(IN_FORCE.of(part) for part in parts if len(part))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forecasting.tracks import groups
 from forecasting.tracks.course import Course, reach_km
 from forecasting.tracks.fixes import distance_km, hours
 from forecasting.tracks.record import Rank
@@ -83,7 +84,7 @@ def jumps(fixes: pd.DataFrame, suspect: np.ndarray) -> list[Jump]:
         return []
     wind_kt = to_knots(fixes["wind"], fixes["unit"], fixes["minutes"], OVERALL_FACTOR).to_numpy()
     course = Course(hours(fixes["time"]), fixes["lat"].to_numpy(), fixes["lon"].to_numpy(), wind_kt)
-    track = fixes.groupby(["storm", "agency"], sort=False).ngroup().to_numpy()
+    track = groups.by(fixes, ["storm", "agency"])
     continues = np.diff(track) == 0
     close = continues & (np.diff(course.time_h) <= LONE_GAP_H)
     tracks = _Tracks(course, np.where(np.r_[close, False] | np.r_[False, close], GAP_H, LONE_GAP_H))

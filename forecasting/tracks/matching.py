@@ -110,6 +110,8 @@ def _sharing_a_word(pieces: Sequence[Piece]) -> Iterator[tuple[int, int]]:
         for word in piece.identity.names.union(*piece.identity.by_family.values()):
             called[word].append(place)
     for word, places in called.items():
+        if len(places) == 1:
+            continue
         if ids.family(word.upper()) in ids.LASTING:
             # One chain is enough, however many files there are: any two of them are the same storm.
             stored = [place for place in places if pieces[place].origin == STORED] or places

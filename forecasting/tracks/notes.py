@@ -73,4 +73,5 @@ class Notebook:
 
     def notes(self) -> tuple[Note, ...]:
         notes = (Note(*key, tuple(sorted(set(lines)))) for key, lines in self._lines.items())
-        return tuple(sorted(notes, key=lambda note: list(Code).index(note.code)))
+        codes = list(Code)
+        return tuple(sorted(notes, key=lambda note: codes.index(note.code)))

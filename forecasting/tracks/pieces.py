@@ -4,14 +4,14 @@ Names and invest numbers are used again, and a table may have no id at all. A br
 hand is left uncut, for `jumps` to ask about.
 """
 
-from typing import Any
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
-from forecasting.tracks import ids
+from forecasting.tracks import groups, ids
 from forecasting.tracks.course import LEEWAY_KM, Course, courses, reach_km, run_origins
-from forecasting.tracks.fixes import distance_km, from_hours
+from forecasting.tracks.fixes import distance_km, from_hours, instants
 from forecasting.tracks.matching import INVEST_SPAN, NAME_SPAN, Span
 
 _NEXT_H = 24
@@ -79,49 +79,66 @@ def _cut(course: Course, storm: str, split: bool) -> np.ndarray | None:
     return numbers
 
 
+def _rival_ids(rows: pd.DataFrame) -> list[str]:
+    """The ATCF ids that differ only in their season from another in the same file."""
+    first = groups.firsts(groups.by(rows, ["file", "storm"]))
+    given = zip(rows["file"].to_numpy()[first].tolist(), rows["storm"].array[first].tolist(), strict=True)
+    storms = [(file, storm) for file, storm in given if ids.family(storm) == ids.ATCF]
+    seasons = Counter((file, storm[:4]) for file, storm in storms)
+    return [storm for file, storm in storms if seasons[file, storm[:4]] > 1]
+
+
+def _id_beside(row: pd.Series, others: pd.DataFrame) -> str:
+    """The id of a neighbouring line with this row's storm number and about its position, or else the row's own."""
+    beside = others[(others["file"].to_numpy() == row["file"]) & (np.abs(others["line"].to_numpy() - row["line"]) <= 3)]
+    near = distance_km(beside["lat"].to_numpy(), beside["lon"].to_numpy(), row["lat"], row["lon"]) <= LEEWAY_KM
+    return next((storm for storm in beside["storm"][near] if storm[:4] == row["storm"][:4]), row["storm"])
+
+
 def with_misdated_ids_mended(rows: pd.DataFrame) -> pd.DataFrame:
     """A deck's id takes its season from the date, so one line with a wrong year seems a storm of its own."""
-    storms = rows[["file", "storm"]].drop_duplicates()
-    storms = storms[[ids.family(storm) == ids.ATCF for storm in storms["storm"]]]
-    rivals = storms[storms.assign(storm=storms["storm"].str[:4]).duplicated(keep=False)]
-    if rivals.empty:
+    if not (rivals := _rival_ids(rows)):
         return rows
-    doubtful = rows[rows["storm"].isin(rivals["storm"]) & rows["base_time"].isna()]
-    times = doubtful.groupby(["file", "storm"])["time"].transform("nunique")
-    mended = rows["storm"].copy()
-    for label, row in doubtful[times == 1].iterrows():
-        beside = doubtful[
-            (times > 1) & (doubtful["file"] == row["file"]) & ((doubtful["line"] - row["line"]).abs() <= 3)
-        ]
-        near = distance_km(beside["lat"], beside["lon"], row["lat"], row["lon"]) <= LEEWAY_KM
-        mended[label] = next(
-            iter(beside.loc[near & (beside["storm"].str[:4] == row["storm"][:4]), "storm"]), row["storm"]
-        )
+    observed = rows["storm"].isin(rivals).to_numpy() & rows["base_time"].isna().to_numpy()
+    doubtful = rows.loc[observed, ["file", "storm", "time", "line", "lat", "lon"]]
+    track, time_us = groups.by(doubtful, ["file", "storm"]), instants(doubtful["time"]).view(np.int64)
+    if not (is_lone := groups.greatest(track, time_us) == -groups.greatest(track, -time_us)).any():
+        return rows
+    mended, sound = rows["storm"].copy(), doubtful[~is_lone]
+    for label, row in doubtful[is_lone].iterrows():
+        mended[label] = _id_beside(row, sound)
     return rows.assign(storm=mended)
 
 
 def marks(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     """The rows that say where a storm was: its observations, and where each cycle of guidance begins."""
+    if not (forecast := rows["base_time"].notna().to_numpy()).any():
+        return rows
     rows = rows[[by, "time", "base_time", "lat", "lon", "wind"]]
-    forecast = rows["base_time"].notna()
-    return pd.concat([rows[~forecast], run_origins(rows[forecast], by)]) if forecast.any() else rows
+    origins = run_origins(groups.where(rows, forecast), by)
+    return origins if forecast.all() else pd.concat([rows[~forecast], origins])
+
+
+def _parts(rows: pd.DataFrame, doubtful: np.ndarray, storms: list[str], split: bool) -> np.ndarray:
+    """Each mark's piece within its `group`, of which `storms` are the ids. Only the `doubtful` rows are cut."""
+    points = marks(groups.where(rows, doubtful), "group")
+    points = points.take(groups.order(points["group"], points["time"]))
+    part, labels, first = np.zeros(len(rows), np.int64), points.index.to_numpy(), 0
+    for group, course in courses(points, "group").items():
+        if (numbers := _cut(course, storms[group], split)) is not None:
+            part[labels[first : first + len(course)]] = numbers
+        first += len(course)
+    return part
 
 
 def numbered(rows: pd.DataFrame, *, split: bool = False) -> np.ndarray:
     """The number of each row's piece. With `split`, every break is taken for the start of another storm."""
-    rows = rows.assign(group=rows.groupby(["file", "sheet", "storm"], sort=False).ngroup()).reset_index(drop=True)
-    storm_of: dict[Any, str] = dict(rows.drop_duplicates("group")[["group", "storm"]].to_numpy().tolist())
-    doubtful = [group for group, storm in storm_of.items() if split or ids.family(storm) not in ids.LASTING]
-    if not doubtful:
-        return rows["group"].to_numpy()
-    points = marks(rows[rows["group"].isin(doubtful)], "group").sort_values(["group", "time"], kind="stable")
-    part, labels = np.zeros(len(rows), int), points.index.to_numpy()
-    first = 0
-    for group, course in courses(points, "group").items():
-        if (numbers := _cut(course, storm_of[group], split)) is not None:
-            part[labels[first : first + len(course)]] = numbers
-        first += len(course)
+    group = groups.by(rows, ["file", "sheet", "storm"])
+    storms = rows["storm"].array[groups.firsts(group)].tolist()
+    doubtful = np.array([split or ids.family(storm) not in ids.LASTING for storm in storms], bool)
+    if not doubtful.any():
+        return group
+    part = _parts(rows.assign(group=group).reset_index(drop=True), doubtful[group], storms, split)
     # A cycle of guidance goes with the one row that stood for it.
-    runs = pd.Series(part).groupby([rows["group"], rows["base_time"]]).transform("max")
-    part = np.where(rows["base_time"].isna(), part, runs.fillna(0)).astype(int)
-    return pd.factorize(rows["group"].to_numpy() * (part.max() + 1) + part)[0]
+    of_cycle = groups.greatest(groups.numbered(group, rows["base_time"]), part)
+    return groups.numbered(group, np.where(rows["base_time"].isna(), part, of_cycle))

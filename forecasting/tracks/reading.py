@@ -3,18 +3,19 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from forecasting.errors import AmbiguousError, InputError
 from forecasting.progress import Progress, silent
-from forecasting.tracks import cleaning, files, folders, ids, matching, pieces
+from forecasting.tracks import cleaning, files, folders, groups, ids, matching, pieces
 from forecasting.tracks.course import Course, courses
 from forecasting.tracks.files import File
-from forecasting.tracks.fixes import from_hours
+from forecasting.tracks.fixes import from_hours, instants
 from forecasting.tracks.identity import Claim, Identity, unique_ids
 from forecasting.tracks.in_force import in_force
 from forecasting.tracks.jumps import jumps
@@ -39,6 +40,11 @@ class Reading:
     published: frozenset[int]
     """The files that are an agency's archive, which the user cannot be expected to mend."""
 
+    @cached_property
+    def fixes(self) -> pd.DataFrame:
+        """What is in force by these files alone."""
+        return in_force(self.record)
+
     def without_jumps(self, fixes: pd.DataFrame | None = None, new: np.ndarray | None = None) -> "Reading":
         """Ask about the first fix that its storm cannot have reached, or do as the options already say.
 
@@ -46,7 +52,7 @@ class Reading:
         """
         if self.options.jumps == "keep":
             return self
-        fixes = in_force(self.record) if fixes is None else fixes
+        fixes = self.fixes if fixes is None else fixes
         reports, notebook = self.record.reports, Notebook()
         if not (found := jumps(fixes, np.ones(len(fixes), bool) if new is None else new)):
             return self
@@ -96,17 +102,21 @@ def _nothing_usable(names: list[str], notebook: Notebook) -> InputError:
     return InputError(problem)
 
 
-def _latest(rows: pd.DataFrame, column: str) -> pd.DataFrame:
-    """Each piece's last row that has this text. A storm's name changes as it grows."""
-    filled = rows.loc[rows[column] != "", ["piece", "time", column]]
-    return filled.sort_values("time", kind="stable").drop_duplicates("piece", keep="last")
+def _latest(rows: pd.DataFrame, column: str) -> dict[int, str]:
+    """Each piece's last text in this column that is not blank. A storm's name changes as it grows."""
+    texts, piece = rows[column].array, rows["piece"].to_numpy()
+    filled = np.flatnonzero(texts != "")
+    filled = filled[np.argsort(instants(rows["time"])[filled], kind="stable")]
+    last = filled[groups.is_last(piece[filled])]
+    return dict(zip(piece[last].tolist(), texts[last].tolist(), strict=True))
 
 
 def _pieces(rows: pd.DataFrame, members: Sequence[File]) -> list[matching.Piece]:
     course_of = courses(pieces.marks(rows, "piece"), "piece")
-    names, atcf_ids = (_latest(rows, column).set_index("piece")[column].to_dict() for column in ("name", "atcf_id"))
-    found = []
-    for piece, storm, file, sheet in rows.drop_duplicates("piece")[["piece", "storm", "file", "sheet"]].to_numpy():
+    names, atcf_ids = _latest(rows, "name"), _latest(rows, "atcf_id")
+    first, found = groups.firsts(rows["piece"].to_numpy()), []
+    origins = zip(*(rows[name].array[first].tolist() for name in ("storm", "file", "sheet")), strict=True)
+    for piece, (storm, file, sheet) in enumerate(origins):
         given = tuple(each for each in (storm, atcf_ids.get(piece, "")) if each and not ids.is_placeholder(each))
         name = "" if ids.is_placeholder(names.get(piece, "")) else names.get(piece, "")
         identity = Identity(tuple(dict.fromkeys(given)), name, name or members[file].stem or "storm")
@@ -119,23 +129,23 @@ def _identified(rows: pd.DataFrame, members: Sequence[File], split: bool) -> tup
     rows = pieces.with_misdated_ids_mended(rows)
     rows = rows.assign(piece=pieces.numbered(rows, split=split))
     found = _pieces(rows, members)
-    groups = matching.match(found, slips=not split)
+    matched = matching.match(found, slips=not split)
     identities, claims = [], []
-    for group in groups:
+    for group in matched:
         own = sorted((found[place] for place in group), key=lambda piece: piece.course.time_h[-1])
         identities.append(reduce(Identity.joined, (piece.identity for piece in own)))
         start = from_hours(min(piece.course.time_h[0] for piece in own))
         claims.append(Claim(identities[-1].preferred_id, identities[-1].name, start))
     storms, group_of = unique_ids(claims), np.empty(len(found), int)
-    for number, group in enumerate(groups):
+    for number, group in enumerate(matched):
         group_of[group] = number
     storm = pd.array(storms, dtype="str").take(group_of[rows["piece"].to_numpy()])
     return rows.assign(storm=storm), dict(zip(storms, identities, strict=True))
 
 
-def _with_reach(reports: pd.DataFrame) -> pd.DataFrame:
-    reach = reports.groupby(["file", "storm", "agency"], sort=False)["time"].transform("max")
-    return REPORTS.of(reports, reach=reach)
+def _with_reach(reports: pd.DataFrame, **more: Any) -> pd.DataFrame:
+    reach = groups.greatest(groups.by(reports, ["file", "storm", "agency"]), instants(reports["time"]))
+    return REPORTS.of(reports, reach=reach, **more)
 
 
 def _environment(rows: pd.DataFrame) -> pd.DataFrame:
@@ -147,27 +157,40 @@ def _environment(rows: pd.DataFrame) -> pd.DataFrame:
     return environment.drop_duplicates(ENVIRONMENT_POINT, keep="last", ignore_index=True)
 
 
+def _reports(
+    observed: pd.DataFrame, guidance: pd.DataFrame, members: Sequence[File], options: ReadOptions
+) -> pd.DataFrame:
+    final = observed["final"].to_numpy() | options.final
+    rank = np.where(final, Rank.FINAL.value, observed["rank"])
+    observed = observed.assign(agency=observed["source"], final=final, rank=rank)
+    if len(guidance):
+        first = stand_ins(guidance, observed["agency"].unique())
+        observed = pd.concat([observed, first], ignore_index=True) if len(observed) else first
+    file = observed["file"].to_numpy()
+    return _with_reach(
+        observed,
+        file_name=pd.array([each.label for each in members], dtype="str").take(file),
+        digest=pd.array([each.digest for each in members], dtype="str").take(file),
+    )
+
+
+def _guidance(rows: pd.DataFrame) -> pd.DataFrame:
+    """Of two files that give one point, the later counts."""
+    if rows.empty:
+        return GUIDANCE.empty()
+    if rows["file"].nunique() > 1:
+        rows = rows.sort_values("file", kind="stable").drop_duplicates(GUIDANCE_POINT, keep="last")
+    return GUIDANCE.of(rows)
+
+
 def _record(
     rows: pd.DataFrame, identities: dict[str, Identity], members: Sequence[File], options: ReadOptions
 ) -> Record:
-    forecast, environment = rows["base_time"].notna(), _environment(rows)
-    if len(environment):  # A row may give shear and nothing else.
-        rows = rows[rows["wind"].notna() | (forecast & rows["lat"].notna())]
-        forecast = forecast[rows.index]
-    observed, guidance = (
-        rows[~forecast].rename(columns={"source": "agency"}),
-        rows[forecast].rename(columns={"source": "aid"}),
-    )
-    final = observed["final"] | options.final
-    observed = observed.assign(final=final, rank=observed["rank"].mask(final, Rank.FINAL.value))
-    if len(guidance):
-        observed = pd.concat([observed, stand_ins(guidance, observed["agency"].unique())], ignore_index=True)
-    labels = {
-        "file_name": pd.array([file.label for file in members], dtype="str").take(observed["file"].to_numpy()),
-        "digest": pd.array([file.digest for file in members], dtype="str").take(observed["file"].to_numpy()),
-    }
-    if guidance["file"].nunique() > 1:
-        guidance = guidance.sort_values("file", kind="stable").drop_duplicates(GUIDANCE_POINT, keep="last")
+    if len(environment := _environment(rows)):  # A row may give shear and nothing else.
+        rows = rows[rows["wind"].notna() | (rows["base_time"].notna() & rows["lat"].notna())]
+    forecast = rows["base_time"].notna().to_numpy()
+    observed, guidance = groups.where(rows, ~forecast), groups.where(rows, forecast)
+    guidance = guidance.assign(aid=guidance["source"])
     storms = {
         "storm": list(identities),
         "name": [identity.name for identity in identities.values()],
@@ -176,21 +199,25 @@ def _record(
     factor = np.nan if options.factor is None else options.factor
     return Record(
         STORMS.of(storms, factor=factor),
-        _with_reach(observed.assign(**labels)),
-        guidance=GUIDANCE.of(guidance),
+        _reports(observed, guidance, members, options),
+        guidance=_guidance(guidance),
         environment=environment,
     )
 
 
 def _note_totals(rows: pd.DataFrame, members: Sequence[File], readers: list[Reader], notebook: Notebook) -> None:
     codes, given = pd.factorize(np.array([file.container or file.name for file in members], object))
-    origin, is_forecast = codes[rows["file"]], rows["base_time"].notna().to_numpy()
-    storm, file = pd.factorize(rows["storm"])[0], rows["file"].to_numpy()
-    for code, own in pd.Series(origin).groupby(origin, sort=False).indices.items():
+    file, is_forecast = rows["file"].to_numpy(), rows["base_time"].notna().to_numpy()
+    origin, storm = groups.numbered(codes[file]), groups.numbered(rows["storm"])
+    for own in groups.places(origin).values():
         storms, guidance = len(pd.unique(storm[own])), int(is_forecast[own].sum())
         points = f" and {count(guidance, 'guidance point')}" if guidance else ""
         text = f"{count(len(own) - guidance, 'fix')}{points} of {count(storms, 'storm')}"
-        notebook.add(given[code], Code.READ, f"{readers[file[own[0]]].format}: {text}")
+        notebook.add(given[codes[file[own[0]]]], Code.READ, f"{readers[file[own[0]]].format}: {text}")
+
+
+def _files_with(rows: pd.DataFrame, flag: str) -> frozenset[int]:
+    return frozenset(pd.unique(rows["file"].to_numpy()[rows[flag].to_numpy(bool)]).tolist())
 
 
 def read(
@@ -216,8 +243,8 @@ def read(
     rows, identities = _identified(rows, members, options.jumps == "split")
     rows = cleaning.one_per_point(rows, members, options, notebook)
     _note_totals(rows, members, readers, notebook)
-    typed = frozenset(rows.loc[rows["typed"], "file"].unique().tolist())
+    typed = _files_with(rows, "typed")
     published = {number for number, reader in enumerate(readers) if reader.is_archive}
-    published |= set(rows.loc[rows["final"], "file"].unique().tolist()) - typed
+    published |= _files_with(rows, "final") - typed
     record, course_of = _record(rows, identities, members, options), courses(pieces.marks(rows, "storm"))
     return Reading(record, identities, course_of, notebook.notes(), options, typed, frozenset(published))

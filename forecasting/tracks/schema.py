@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,8 +25,13 @@ OPTIONAL_TIME = Field(UTC_TIME, pd.NaT)
 
 def _converted(values: Any, dtype: str) -> Any:
     if dtype == UTC_TIME:
-        return pd.DatetimeIndex(pd.to_datetime(values, utc=True)).as_unit("us").array
+        return pd.DatetimeIndex(pd.to_datetime(values, utc=True, cache=False)).as_unit("us").array
     return pd.array(values, dtype=dtype) if dtype in ("str", "Int64") else np.asarray(values, dtype)
+
+
+@lru_cache(maxsize=256)
+def _alone(value: Any, dtype: str) -> Any:
+    return _converted([value], dtype)
 
 
 @dataclass(frozen=True)
@@ -43,13 +48,13 @@ class Schema:
         Each column comes from `more`, or else from `rows`, or else is its default. One value serves all rows.
         """
         length = len(rows) if isinstance(rows, pd.DataFrame) else max(map(len, rows.values()), default=0)
-        columns = {}
+        columns, everywhere = {}, np.zeros(length, np.intp)
         for name, field in self.fields.items():
             values = more[name] if name in more else rows.get(name, field.default)
             if values is REQUIRED:
                 raise KeyError(name)
             if pd.api.types.is_scalar(values):
-                columns[name] = _converted([values], field.dtype).take(np.zeros(length, np.intp))
+                columns[name] = _alone(values, field.dtype).take(everywhere)
             elif isinstance(values, pd.Series) and values.dtype == field.dtype:
                 columns[name] = values.array
             else:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.errors import InputError
+from forecasting.tracks import groups
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code, Note
 from forecasting.tracks.record import Rank
@@ -33,12 +34,16 @@ def agency_tracks(fixes: pd.DataFrame, storms: pd.DataFrame, asked: str | None =
     return tracks.sort_values(["asked", "real", "settled", "end", "jtwc", "size"], ascending=False, kind="stable")
 
 
+def has_rival_tracks(fixes: pd.DataFrame) -> bool:
+    """Whether some storm has fixes by more than one agency."""
+    storm = groups.numbered(fixes["storm"])
+    return groups.count(groups.numbered(storm, fixes["agency"])) > groups.count(storm)
+
+
 def working_agencies(fixes: pd.DataFrame, storms: pd.DataFrame, asked: str | None = None) -> dict[str, str]:
     """The agency of each storm's working track."""
-    tracks = fixes[["storm", "agency"]].drop_duplicates()
-    if not tracks["storm"].is_unique:
-        tracks = agency_tracks(fixes, storms, asked).drop_duplicates("storm")
-    return dict(zip(tracks["storm"], tracks["agency"], strict=True))
+    tracks = agency_tracks(fixes, storms, asked) if has_rival_tracks(fixes) else fixes
+    return groups.first_of(tracks["storm"], tracks["agency"])
 
 
 def _bears(name: str, wanted: str) -> bool:

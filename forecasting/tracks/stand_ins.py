@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
+from forecasting.tracks import groups
+from forecasting.tracks.fixes import instants
 from forecasting.tracks.record import Rank
 
 AGENCIES = ("JTWC", "FMS", "MFR", "BOM")
@@ -27,10 +30,12 @@ def stand_ins(guidance: pd.DataFrame, agencies: Iterable[str]) -> pd.DataFrame:
 
     `guidance` has a `file` column. Its rows come back as reports by an agency of the aid's name.
     """
-    is_first = (guidance["time"] == guidance["base_time"]) & guidance["wind"].notna()
-    first = guidance[[*_AID, "time", "member"]].reset_index(drop=True)[is_first.to_numpy()]
-    first = first.sort_values("member", kind="stable").drop_duplicates([*_AID, "time"])
-    if len(first) > 1:
-        first = first[(first["aid"] == _best_aid(first)) | first["aid"].isin({*AGENCIES, *agencies})]
-    points = guidance.take(first.index)
+    is_first = (instants(guidance["time"]) == instants(guidance["base_time"])) & guidance["wind"].notna().to_numpy()
+    first = np.flatnonzero(is_first)
+    first = first[np.argsort(guidance["member"].to_numpy()[first], kind="stable")]
+    run = groups.numbered(*(guidance[name].take(first) for name in (*_AID, "time")))
+    points = guidance.take(first[groups.firsts(run)])
+    if points["aid"].nunique() > 1:
+        is_best = points["aid"].array == _best_aid(points.reset_index(drop=True)).array
+        points = points[is_best | points["aid"].isin({*AGENCIES, *agencies})]
     return points.assign(agency=points["aid"], rank=Rank.LEAD_ZERO.value, final=False, deck="")

@@ -6,11 +6,12 @@ Time is in UTC, and longitude runs from -180 to 180. `wind_kt` is always in 1-mi
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from forecasting.tracks import radii
+from forecasting.tracks import groups, radii
 from forecasting.tracks.notes import Note
 from forecasting.tracks.schema import FLAG, KEY, NUMBER, OPTIONAL_TIME, TEXT, TIME, Field, Schema
 
@@ -67,6 +68,17 @@ LISTING = Schema(
 """All three in one plain table, as users get them."""
 
 
+def _listed(table: pd.DataFrame, **more: Any) -> pd.DataFrame:
+    return LISTING.of(table, **{f"given_{name}": table[name] for name in GIVEN_WIND}, **more)
+
+
+def _with_shear(listed: pd.DataFrame, environment: pd.DataFrame) -> pd.DataFrame:
+    shear = environment.rename(columns={"source": "aid"})
+    rows = listed.drop(columns=list(SHEAR)).merge(shear, how="outer", on=["storm", "aid", "base_time", "time"])
+    blanks = {name: LISTING.fields[name].default for name in ("given_unit", "given_minutes", "agency", "final")}
+    return LISTING.of(rows.fillna(blanks), kind=np.where(rows["base_time"].isna(), "observed", "forecast"))
+
+
 @dataclass(frozen=True)
 class Tracks:
     fixes: pd.DataFrame
@@ -82,22 +94,13 @@ class Tracks:
 
     def listing(self) -> pd.DataFrame:
         """Each storm's fixes by time, then its guidance by run and aid. Shear stands on the row of its time and aid."""
-        guidance = self.guidance.assign(member=self.guidance["member"].where(self.guidance["member"] >= 0))
-        rows = LISTING.joined(
-            LISTING.of(table, kind=kind, **{f"given_{name}": table[name] for name in GIVEN_WIND})
-            for kind, table in (("observed", self.fixes), ("forecast", guidance))
-        )
+        rows = _listed(self.fixes, kind="observed")
+        if len(self.guidance):
+            member = self.guidance["member"].where(self.guidance["member"] >= 0)
+            rows = LISTING.joined([rows, _listed(self.guidance, kind="forecast", member=member)])
         if len(self.environment):
-            shear = self.environment.rename(columns={"source": "aid"})
-            rows = rows.drop(columns=list(SHEAR)).merge(shear, how="outer", on=["storm", "aid", "base_time", "time"])
-            blanks = {
-                name: each.default
-                for name, each in LISTING.fields.items()
-                if name.startswith(("given_u", "given_m", "agency", "final"))
-            }
-            rows = rows.fillna(blanks).assign(kind=rows["base_time"].isna().map({True: "observed", False: "forecast"}))
-        labels = self.fixes.drop_duplicates("storm").set_index("storm")
-        rows = LISTING.of(
-            rows, **{name: rows["storm"].map(labels[name]).astype("str").fillna("") for name in ("name", "atcf_id")}
-        )
-        return rows.sort_values(["storm", "base_time", "aid", "member", "time"], na_position="first", ignore_index=True)
+            rows = _with_shear(rows, self.environment)
+        labels = {name: groups.first_of(self.fixes["storm"], self.fixes[name]) for name in ("name", "atcf_id")}
+        rows = rows.assign(**{name: groups.looked_up(rows["storm"], texts) for name, texts in labels.items()})
+        order = groups.order(*(rows[name] for name in ("storm", "base_time", "aid", "member", "time")))
+        return rows.take(order).reset_index(drop=True)

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forecasting.tracks import groups
+
 PER_KNOT = {"kt": 1.0, "km/h": 1.852, "m/s": 1852 / 3600, "mph": 1852 / 1609.344}
 MAX_WIND_KT = 200
 """No cyclone has been analysed above 185 kt, so anything beyond this is a mistake."""
@@ -23,7 +25,7 @@ _HALF = 0.52
 def to_knots(wind: Any, unit: Any, minutes: Any, factor: Any) -> Any:
     """Winds as given, in 1-minute knots. Each argument is one value or a column."""
     if isinstance(unit, pd.Series):
-        codes, names = pd.factorize(unit, use_na_sentinel=False)
+        codes, names = groups.coded(unit)
         per_knot = pd.Series(np.array([PER_KNOT.get(name, np.nan) for name in names])[codes], unit.index)
     else:
         per_knot = PER_KNOT[unit]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from forecasting.tracks import selection, units
+from forecasting.tracks import groups, selection, units
 from forecasting.tracks.in_force import in_force
 from forecasting.tracks.notes import Code, Note
 from forecasting.tracks.record import BY_HAND, Rank, Record
@@ -17,16 +17,20 @@ from forecasting.wording import iso
 def _of_working_agency(
     fixes: pd.DataFrame, storms: pd.DataFrame, asked: str | None = None, at: pd.Timestamp | None = None
 ) -> pd.DataFrame:
+    if not selection.has_rival_tracks(fixes):
+        return fixes
     agencies = selection.working_agencies(fixes, storms, asked)
     if at is not None:
         agencies |= selection.working_agencies(fixes[fixes["time"] <= at], storms, asked)
-    return fixes[fixes["agency"] == fixes["storm"].map(agencies).astype("str")]
+    return fixes[fixes["agency"] == groups.looked_up(fixes["storm"], agencies)]
 
 
 def _factors(track: pd.DataFrame, storms: pd.DataFrame) -> dict[str, float]:
-    formed = track.groupby("storm", sort=False)[["agency", "lon"]].first().reindex(storms["storm"])
-    usual = units.usual_factor(formed["lon"].to_numpy(), formed["agency"].to_numpy())
-    return dict(zip(storms["storm"], np.where(storms["factor"].isna(), usual, storms["factor"]).tolist(), strict=True))
+    agency_of, lon_of = (groups.first_of(track["storm"], track[name]) for name in ("agency", "lon"))
+    every, chosen = storms["storm"].tolist(), storms["factor"].to_numpy(float)
+    lon = np.array([lon_of.get(storm, np.nan) for storm in every])
+    usual = units.usual_factor(lon, [agency_of.get(storm, "") for storm in every])
+    return dict(zip(every, np.where(np.isnan(chosen), usual, chosen).tolist(), strict=True))
 
 
 def factors(fixes: pd.DataFrame, storms: pd.DataFrame) -> dict[str, float]:
@@ -54,11 +58,12 @@ def _shear_in_force(environment: pd.DataFrame) -> pd.DataFrame:
 
 
 def _notes(every: pd.DataFrame, fixes: pd.DataFrame) -> Iterator[Note]:
-    for storm, factor in fixes.loc[fixes["minutes"] == 10, ["storm", "factor"]].drop_duplicates().to_numpy():
+    converted = fixes["minutes"].to_numpy() == 10
+    for storm, factor in groups.first_of(fixes["storm"], fixes["factor"].where(converted)).items():
         yield Note(storm, Code.PERIOD, f"10-minute to 1-minute winds, dividing by {factor:g}")
     if len(every) == len(fixes) and not fixes["stand_in"].any():
         return
-    chosen = dict(fixes[["storm", "agency"]].drop_duplicates().to_numpy().tolist())
+    chosen = groups.first_of(fixes["storm"], fixes["agency"])
     tracks = every.groupby(["storm", "agency"]).agg(rank=("rank", "max"), end=("time", "max"))
     for (storm, agency), rank, end in tracks.itertuples():
         label = agency_label(agency)
@@ -70,25 +75,32 @@ def _notes(every: pd.DataFrame, fixes: pd.DataFrame) -> Iterator[Note]:
 
 
 def working_tracks(
-    record: Record, agency: str | None = None, factor: float | None = None, at: pd.Timestamp | None = None
+    record: Record,
+    agency: str | None = None,
+    factor: float | None = None,
+    at: pd.Timestamp | None = None,
+    *,
+    every: pd.DataFrame | None = None,
 ) -> Tracks:
     """`agency` and `factor` stand in for each storm's own working track and 10-minute factor.
 
-    For a forecast from `at`, fixes after that time have no say in which track is chosen.
+    For a forecast from `at`, fixes after that time have no say in which track is chosen. `every` is what is
+    `in_force` in the record, if the caller has that already.
     """
     storms = record.storms if factor is None else record.storms.assign(factor=factor)
-    every = in_force(record)
+    every = in_force(record) if every is None else every
     track = _of_working_agency(every, storms, agency, at)
     factor_of = _factors(track, storms)
-    places = pd.Index(storms["storm"]).get_indexer(track["storm"])
+    codes, present = groups.coded(track["storm"])
+    places = pd.Index(storms["storm"]).get_indexer(present)[codes]
     factor_by_row = np.array(list(factor_of.values()))[places]
     fixes = FIXES.of(
         track,
-        name=storms["name"].take(places),
-        atcf_id=storms["atcf_id"].take(places),
+        name=storms["name"].array.take(places),
+        atcf_id=storms["atcf_id"].array.take(places),
         wind_kt=in_knots(track, factor_by_row),
         factor=factor_by_row,
-        stand_in=(track["rank"] == Rank.LEAD_ZERO) & ~track["edited"],
+        stand_in=(track["rank"].to_numpy() == Rank.LEAD_ZERO) & ~track["edited"].to_numpy(),
     )
     return Tracks(
         fixes, with_knots(record.guidance, factor_of), _shear_in_force(record.environment), tuple(_notes(every, fixes))

@@ -13,6 +13,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from forecasting.tracks import groups
+
 Entry = tuple[int, Mapping[str, Any] | re.Match[str]]
 """A row's line number, and its cells by name: a dictionary, or a match with named groups."""
 
@@ -139,11 +141,6 @@ class Cells:
 
     def first_alike(self, names: Iterable[str]) -> np.ndarray:
         """For each row, the first of its file that has the same cells in these columns."""
-        key, span = self.job.astype(np.int64), int(self.job.max(initial=0)) + 1
-        for column in (self[name] for name in names):
-            if span * len(column.texts) >= 2**63:
-                key, span = pd.factorize(key)[0], len(key)
-            key, span = key * len(column.texts) + column.codes, span * len(column.texts)
-        group = pa.array(key).dictionary_encode().indices.to_numpy()
-        is_new = np.diff(np.maximum.accumulate(group), prepend=-1) > 0
-        return np.flatnonzero(is_new)[group]
+        coded = [(self[name].codes, len(self[name].texts)) for name in names]
+        group = groups.combined([(self.job, groups.count(self.job)), *coded])
+        return groups.firsts(group)[group]

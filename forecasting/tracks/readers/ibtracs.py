@@ -8,7 +8,7 @@ from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
 from forecasting.tracks.readers import body, bom, fiji, grid, meteofrance, values, wind_radii
 from forecasting.tracks.readers.base import OUTSIDE, Job, Reader, one_by_one
-from forecasting.tracks.readers.columns import Cells
+from forecasting.tracks.readers.columns import Cells, Column
 from forecasting.tracks.readers.sieve import Sieve
 from forecasting.tracks.readers.times import Clock
 
@@ -97,15 +97,15 @@ def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
             _skip_not_observed(sieve, cells, prefix, rows)
             found[:, rows] = _agency_values(cells.take(rows), prefix)
     return sieve.rows(
-        storm=cells["SID"].words(),
-        name=cells["NAME"].words(ids.proper_name),
+        storm=cells["SID"],
+        name=cells["NAME"].tidied(ids.proper_name),
         time=time,
         **dict(zip(("lat", "lon", "wind"), found, strict=True)),
         minutes=np.array([minutes for *_, minutes in _AGENCIES.values()])[chosen],
-        source=np.array([agency for agency, *_ in _AGENCIES.values()], object)[chosen],
+        source=Column.listed(agency for agency, *_ in _AGENCIES.values())[chosen],
         deck=job.deck("ibtracs"),
         final=cells["TRACK_TYPE"].matches("(?i)^main$"),
-        atcf_id=cells["USA_ATCF_ID"].words(_atcf_id),
+        atcf_id=cells["USA_ATCF_ID"].tidied(_atcf_id),
         **_radii(sieve, cells, chosen),
     )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from forecasting.tracks.notes import Code
 from forecasting.tracks.readers.base import Job
@@ -17,6 +18,8 @@ def _of(values: Any, rows: np.ndarray) -> Any:
     """A field in these rows, from a column of cells, an array, or one value for all."""
     if isinstance(values, Column):
         return pd.array(values.texts.take(values.codes[rows]), dtype="str")
+    if isinstance(values, str):
+        return pd.array(pa.repeat(pa.scalar(values, pa.large_string()), len(rows)), dtype="str")
     return values.take(rows) if np.ndim(values) and len(rows) < len(values) else values
 
 

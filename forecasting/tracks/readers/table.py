@@ -95,8 +95,8 @@ def _winds(job: Job, sieve: Sieve, cells: Cells, table: Layout) -> dict[str, Any
         job.note(Code.ONE_MINUTE, "winds are 1-minute means")
     column, minutes = cells["wind"], 10 if table.ten_minute else 1
     wind = sieve.numbers(column, _wind)
-    units = _units(job, column, table, wind > 0)
-    wind_kt = to_knots(wind, pd.Series(units), minutes, OVERALL_FACTOR)
+    units = pd.Series(_units(job, column, table, wind > 0), dtype="str")
+    wind_kt = to_knots(wind, units, minutes, OVERALL_FACTOR)
     if not job.options.implausible and len(beyond := np.flatnonzero((wind_kt > MAX_WIND_KT + 0.005) & sieve.good)):
         raise AmbiguousError(
             f"{job.file.label}, line {cells.line[beyond[0]]}: a wind of {wind[beyond[0]]:g} is beyond any cyclone's. "
@@ -104,7 +104,7 @@ def _winds(job: Job, sieve: Sieve, cells: Cells, table: Layout) -> dict[str, Any
             "implausible",
             ("skip",),
         )
-    return {"wind": wind, "unit": units, "minutes": minutes}
+    return {"wind": wind, "unit": units.array, "minutes": minutes}
 
 
 def _optional(job: Job, cells: Cells, role: str, parse: Callable[[str], float], most: float) -> np.ndarray:
@@ -167,12 +167,12 @@ def rows(job: Job, found: grid.Grid, table: Layout, cells: Cells, **more: Any) -
     positions, (storm, name) = table_positions.read(sieve, cells, table), _storms(cells)
     time, base_time = forecast_rows.valid_and_base_times(job, sieve, cells, table, clock, time, storm)
     return sieve.rows(
-        storm=storm.words(lambda text: _unguarded(text) or job.options.name or ""),
-        name=name.words(_unguarded),
+        storm=storm.tidied(lambda text: _unguarded(text) or job.options.name or ""),
+        name=name.tidied(_unguarded),
         time=time,
         source=_sources(cells, storm, table, np.isnat(base_time)),
         base_time=base_time,
-        atcf_id=cells["atcf_id"].words(),
+        atcf_id=cells["atcf_id"],
         member=np.where(np.isnat(base_time), -1, members(sieve, cells["member"])),
         typed=True,
         **_shear(job, cells, table),
