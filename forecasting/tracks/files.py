@@ -83,7 +83,7 @@ class File:
         if self.is_workbook or not self.data:
             return ""
         top = self.data[:HEAD_BYTES]  # Unless it is all ASCII, this may end in the middle of a character.
-        return _decode(top) if top.isascii() else _decode(self.data)[:HEAD_BYTES]
+        return top.decode() if top.isascii() else _decode(self.data)[:HEAD_BYTES]
 
     @property
     def text(self) -> str:

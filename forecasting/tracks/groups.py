@@ -94,7 +94,7 @@ def first_known(group: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def places(group: np.ndarray) -> dict[int, np.ndarray]:
-    """The places of each group's rows, in order of group."""
+    """The places of each group's rows, in order of group. No group's number may be negative."""
     rows = np.argsort(group, kind="stable")
     edges = np.flatnonzero(np.diff(group[rows], prepend=-1, append=-1)).tolist()
     return {int(group[rows[first]]): rows[first:end] for first, end in pairwise(edges)}

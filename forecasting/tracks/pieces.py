@@ -79,13 +79,13 @@ def _cut(course: Course, storm: str, split: bool) -> np.ndarray | None:
     return numbers
 
 
-def _rival_ids(rows: pd.DataFrame) -> list[str]:
+def _rival_ids(rows: pd.DataFrame) -> set[str]:
     """The ATCF ids that differ only in their season from another in the same file."""
     first = groups.firsts(groups.by(rows, ["file", "storm"]))
     given = zip(rows["file"].to_numpy()[first].tolist(), rows["storm"].array[first].tolist(), strict=True)
     storms = [(file, storm) for file, storm in given if ids.family(storm) == ids.ATCF]
     seasons = Counter((file, storm[:4]) for file, storm in storms)
-    return [storm for file, storm in storms if seasons[file, storm[:4]] > 1]
+    return {storm for file, storm in storms if seasons[file, storm[:4]] > 1}
 
 
 def _id_beside(row: pd.Series, others: pd.DataFrame) -> str:
@@ -99,7 +99,8 @@ def with_misdated_ids_mended(rows: pd.DataFrame) -> pd.DataFrame:
     """A deck's id takes its season from the date, so one line with a wrong year seems a storm of its own."""
     if not (rivals := _rival_ids(rows)):
         return rows
-    observed = rows["storm"].isin(rivals).to_numpy() & rows["base_time"].isna().to_numpy()
+    codes, storms = groups.coded(rows["storm"])
+    observed = np.array([storm in rivals for storm in storms.tolist()])[codes] & rows["base_time"].isna().to_numpy()
     doubtful = rows.loc[observed, ["file", "storm", "time", "line", "lat", "lon"]]
     track, time_us = groups.by(doubtful, ["file", "storm"]), instants(doubtful["time"]).view(np.int64)
     if not (is_lone := groups.greatest(track, time_us) == -groups.greatest(track, -time_us)).any():

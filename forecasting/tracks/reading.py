@@ -111,8 +111,7 @@ def _latest(rows: pd.DataFrame, column: str) -> dict[int, str]:
     return dict(zip(piece[last].tolist(), texts[last].tolist(), strict=True))
 
 
-def _pieces(rows: pd.DataFrame, members: Sequence[File]) -> list[matching.Piece]:
-    course_of = courses(pieces.marks(rows, "piece"), "piece")
+def _pieces(rows: pd.DataFrame, members: Sequence[File], course_of: dict[int, Course]) -> list[matching.Piece]:
     names, atcf_ids = _latest(rows, "name"), _latest(rows, "atcf_id")
     first, found = groups.firsts(rows["piece"].to_numpy()), []
     origins = zip(*(rows[name].array[first].tolist() for name in ("storm", "file", "sheet")), strict=True)
@@ -124,11 +123,8 @@ def _pieces(rows: pd.DataFrame, members: Sequence[File]) -> list[matching.Piece]
     return found
 
 
-def _identified(rows: pd.DataFrame, members: Sequence[File], split: bool) -> tuple[pd.DataFrame, dict[str, Identity]]:
-    """The rows under one id for each storm, and what else each storm is called."""
-    rows = pieces.with_misdated_ids_mended(rows)
-    rows = rows.assign(piece=pieces.numbered(rows, split=split))
-    found = _pieces(rows, members)
+def _identified(found: list[matching.Piece], split: bool) -> tuple[list[str], dict[str, Identity]]:
+    """The id of each piece's storm, and what else each storm is called."""
     matched = matching.match(found, slips=not split)
     identities, claims = [], []
     for group in matched:
@@ -136,11 +132,24 @@ def _identified(rows: pd.DataFrame, members: Sequence[File], split: bool) -> tup
         identities.append(reduce(Identity.joined, (piece.identity for piece in own)))
         start = from_hours(min(piece.course.time_h[0] for piece in own))
         claims.append(Claim(identities[-1].preferred_id, identities[-1].name, start))
-    storms, group_of = unique_ids(claims), np.empty(len(found), int)
-    for number, group in enumerate(matched):
-        group_of[group] = number
-    storm = pd.array(storms, dtype="str").take(group_of[rows["piece"].to_numpy()])
-    return rows.assign(storm=storm), dict(zip(storms, identities, strict=True))
+    storms = unique_ids(claims)
+    storm_of = {place: storm for storm, group in zip(storms, matched, strict=True) for place in group}
+    return [storm_of[place] for place in range(len(found))], dict(zip(storms, identities, strict=True))
+
+
+def _by_storm(
+    rows: pd.DataFrame, members: Sequence[File], options: ReadOptions, notebook: Notebook
+) -> tuple[pd.DataFrame, dict[str, Identity], dict[str, Course]]:
+    """One row for each point, under one id for each storm; and each storm's identity and course."""
+    rows, split = pieces.with_misdated_ids_mended(rows), options.jumps == "split"
+    rows = rows.assign(piece=pieces.numbered(rows, split=split))
+    course_of = courses(pieces.marks(rows, "piece"), "piece")
+    storms, identities = _identified(_pieces(rows, members, course_of), split)
+    rows = rows.assign(storm=pd.array(storms, dtype="str").take(rows["piece"].to_numpy()))
+    points = cleaning.one_per_point(rows, members, options, notebook)
+    if len(points) == len(rows) and len(identities) == len(storms):  # Each storm is one whole piece.
+        return points, identities, {storms[piece]: course for piece, course in course_of.items()}
+    return points, identities, courses(pieces.marks(points, "storm"))
 
 
 def _with_reach(reports: pd.DataFrame, **more: Any) -> pd.DataFrame:
@@ -157,15 +166,24 @@ def _environment(rows: pd.DataFrame) -> pd.DataFrame:
     return environment.drop_duplicates(ENVIRONMENT_POINT, keep="last", ignore_index=True)
 
 
-def _reports(
-    observed: pd.DataFrame, guidance: pd.DataFrame, members: Sequence[File], options: ReadOptions
-) -> pd.DataFrame:
-    final = observed["final"].to_numpy() | options.final
-    rank = np.where(final, Rank.FINAL.value, observed["rank"])
-    observed = observed.assign(agency=observed["source"], final=final, rank=rank)
-    if len(guidance):
-        first = stand_ins(guidance, observed["agency"].unique())
-        observed = pd.concat([observed, first], ignore_index=True) if len(observed) else first
+def _observations(rows: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+    final = rows["final"].to_numpy() | options.final
+    return rows.assign(agency=rows["source"], final=final, rank=np.where(final, Rank.FINAL.value, rows["rank"]))
+
+
+def _observed_and_forecast(rows: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The first include the points of runs that stand in for observations."""
+    if not (forecast := rows["base_time"].notna().to_numpy()).any():
+        return _observations(rows, options), GUIDANCE.empty()
+    guidance = groups.where(rows, forecast).assign(aid=lambda points: points["source"])
+    if forecast.all():
+        return stand_ins(guidance, ()), _guidance(guidance)
+    observed = _observations(rows[~forecast], options)
+    first = stand_ins(guidance, observed["agency"].unique())
+    return pd.concat([observed, first], ignore_index=True), _guidance(guidance)
+
+
+def _reports(observed: pd.DataFrame, members: Sequence[File]) -> pd.DataFrame:
     file = observed["file"].to_numpy()
     return _with_reach(
         observed,
@@ -176,9 +194,7 @@ def _reports(
 
 def _guidance(rows: pd.DataFrame) -> pd.DataFrame:
     """Of two files that give one point, the later counts."""
-    if rows.empty:
-        return GUIDANCE.empty()
-    if rows["file"].nunique() > 1:
+    if rows["file"].min() < rows["file"].max():
         rows = rows.sort_values("file", kind="stable").drop_duplicates(GUIDANCE_POINT, keep="last")
     return GUIDANCE.of(rows)
 
@@ -188,9 +204,7 @@ def _record(
 ) -> Record:
     if len(environment := _environment(rows)):  # A row may give shear and nothing else.
         rows = rows[rows["wind"].notna() | (rows["base_time"].notna() & rows["lat"].notna())]
-    forecast = rows["base_time"].notna().to_numpy()
-    observed, guidance = groups.where(rows, ~forecast), groups.where(rows, forecast)
-    guidance = guidance.assign(aid=guidance["source"])
+    observed, guidance = _observed_and_forecast(rows, options)
     storms = {
         "storm": list(identities),
         "name": [identity.name for identity in identities.values()],
@@ -198,10 +212,7 @@ def _record(
     }
     factor = np.nan if options.factor is None else options.factor
     return Record(
-        STORMS.of(storms, factor=factor),
-        _reports(observed, guidance, members, options),
-        guidance=_guidance(guidance),
-        environment=environment,
+        STORMS.of(storms, factor=factor), _reports(observed, members), guidance=guidance, environment=environment
     )
 
 
@@ -240,11 +251,10 @@ def read(
     )
     if rows.empty or (rows := cleaning.valid(rows, members, notebook, worldwide)).empty:
         raise _nothing_usable([each.name if isinstance(each, File) else str(each) for each in given], notebook)
-    rows, identities = _identified(rows, members, options.jumps == "split")
-    rows = cleaning.one_per_point(rows, members, options, notebook)
+    rows, identities, course_of = _by_storm(rows, members, options, notebook)
     _note_totals(rows, members, readers, notebook)
     typed = _files_with(rows, "typed")
     published = {number for number, reader in enumerate(readers) if reader.is_archive}
     published |= _files_with(rows, "final") - typed
-    record, course_of = _record(rows, identities, members, options), courses(pieces.marks(rows, "storm"))
+    record = _record(rows, identities, members, options)
     return Reading(record, identities, course_of, notebook.notes(), options, typed, frozenset(published))

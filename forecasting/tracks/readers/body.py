@@ -76,8 +76,8 @@ def cells(grid: Grid, places: Mapping[str, int], numbers: Collection[str] = ()) 
     table = _columns(grid, read, {places[name] for name in numbers} - {0, 1})
     columns = {place: _column(table[str(place)]) for place in read}
     unwanted = columns[0].matches("^# ") | (columns[0].equals(grid.heading[0]) & columns[1].equals(grid.heading[1]))
-    if columns[0].equals("").any():
-        unwanted |= np.all([column.equals("") for column in columns.values()], axis=0)
+    if len(doubtful := np.flatnonzero(columns[0].equals(""))):
+        unwanted[doubtful] |= np.all([column[doubtful].equals("") for column in columns.values()], axis=0)
     columns[-1] = Column.blank(len(table))
     named = {name: columns[place] for name, place in places.items()}
     return Cells(named, np.zeros(len(table), int), table["line"].to_numpy(), table["width"].to_numpy()).take(~unwanted)

@@ -32,7 +32,7 @@ class Column:
 
     @staticmethod
     def typed(values: np.ndarray, *, zoned: bool = False) -> "Column":
-        return Column(pa.array(["", "given"]), pd.notna(values).astype(np.int8), values, zoned)
+        return Column(pa.array(["", "given"]), pd.notna(values).view(np.int8), values, zoned)
 
     @staticmethod
     def of(cells: pa.ChunkedArray) -> "Column":

@@ -72,8 +72,9 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
 
 
 def _recognises(file: File) -> bool:
-    # Apart, each pattern begins with plain text, which is far quicker to seek.
-    return any(re.search(mark, file.head) for mark in (r"SHIPS\s+INTENSITY\s+FORECAST", r"\(KT\)\s+NO\s+LAND"))
+    # A plain word is far quicker to seek than a pattern, and every deck in a zip is tried here first.
+    marks = {"INTENSITY": r"SHIPS\s+INTENSITY\s+FORECAST", "(KT)": r"\(KT\)\s+NO\s+LAND"}
+    return any(word in file.head and re.search(mark, file.head) for word, mark in marks.items())
 
 
 READER = Reader("SHIPS text", _recognises, read)

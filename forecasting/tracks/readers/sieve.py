@@ -1,6 +1,5 @@
 """Keeping account of the rows that fail while columns are parsed."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from forecasting.tracks import groups
 from forecasting.tracks.notes import Code
 from forecasting.tracks.readers.base import Job
 from forecasting.tracks.readers.columns import Cells, Column
@@ -30,24 +30,24 @@ class Sieve:
         self._jobs, self._cells = jobs, cells
         self.good = np.ones(len(cells), bool)
 
-    def _report(self, rows: np.ndarray, reasons: Sequence[str], code: Code = Code.BAD_LINE) -> None:
-        lines = defaultdict(list)
-        for job, line, reason in zip(
-            self._cells.job[rows].tolist(), self._cells.line[rows].tolist(), reasons, strict=True
-        ):
-            lines[job, reason].append(line)
-        for (job, reason), numbers in lines.items():
-            self._jobs[job].note(code, reason, *numbers)
+    def _report(self, rows: np.ndarray, reason: str, code: Code = Code.BAD_LINE) -> None:
+        if len(rows):
+            for job, own in groups.places(self._cells.job[rows]).items():
+                self._jobs[job].note(code, reason, *self._cells.line[rows[own]].tolist())
+
+    def _report_each(self, rows: np.ndarray, reasons: Sequence[str]) -> None:
+        jobs, lines = self._cells.job[rows].tolist(), self._cells.line[rows].tolist()
+        for job, line, reason in zip(jobs, lines, reasons, strict=True):
+            self._jobs[job].note(Code.BAD_LINE, reason, line)
 
     def skip(self, reason: str, unwanted: np.ndarray, code: Code = Code.BAD_LINE) -> None:
         rows = np.flatnonzero(unwanted & self.good)
-        self._report(rows, [reason] * len(rows), code)
+        self._report(rows, reason, code)
         self.good[rows] = False
 
     def report(self, reason: str, faulty: np.ndarray) -> None:
         """Say what is wrong with these rows, and keep them."""
-        rows = np.flatnonzero(faulty & self.good)
-        self._report(rows, [reason] * len(rows))
+        self._report(np.flatnonzero(faulty & self.good), reason)
 
     def numbers(self, column: Column, parse: Callable[[str], float]) -> np.ndarray:
         """As `parse`, for a column that may already hold numbers."""
@@ -64,7 +64,7 @@ class Sieve:
         values[rows], reasons = column[rows].attempt(parse, dtype)
         if reasons:
             failed = rows[np.isin(column.codes[rows], list(reasons))]
-            self._report(failed, [reasons[code] for code in column.codes[failed].tolist()])
+            self._report_each(failed, [reasons[code] for code in column.codes[failed].tolist()])
             self.good[failed] = False
         return values
 

@@ -24,7 +24,7 @@ def nautical_miles(sieve: Sieve, column: Column, per_nm: float = 1, among: np.nd
     radius_nm = given / per_nm
     sieve.report(_WRONG, too_far := radius_nm > MAX_NM)
     radius_nm[too_far | (radius_nm < 0)] = nan
-    return radius_nm.round()
+    return radius_nm.round(out=radius_nm)
 
 
 def read(sieve: Sieve, cells: Cells, per_nm: float = 1) -> dict[str, np.ndarray]:
