@@ -67,7 +67,7 @@ class File:
         """Whether the user gave this very file, and not a zip or folder that happens to hold it."""
         return not self.container and not self.in_folder
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return PurePosixPath(self.name.removesuffix(".gz")).stem
 
@@ -84,7 +84,7 @@ class File:
         if self.is_workbook or not self.data:
             return ""
         top = self.data[:HEAD_BYTES]  # Unless it is all ASCII, this may end in the middle of a character.
-        return _decode(top) if top.isascii() else _decode(self.data)[:HEAD_BYTES]
+        return top.decode() if top.isascii() else _decode(self.data)[:HEAD_BYTES]
 
     @property
     def text(self) -> str:
@@ -131,10 +131,11 @@ def load(path: str | Path) -> File:
     path = Path(path)
     name = os.fsencode(path).decode(errors="replace")  # A name in another encoding could not be stored.
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if (size := path.stat().st_size) > MAX_BYTES:
             raise too_large(name)
         with path.open("rb") as stream:
-            return File(name, read_limited(name, stream))
+            # A pipe has no size, and a file may still be growing.
+            return File(name, stream.read(size) + read_limited(name, stream))
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
 
