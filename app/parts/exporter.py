@@ -76,14 +76,12 @@ def _aid_name(case: Case) -> None:
         st.error(plain(problem))
 
 
-def panel(case: Case, display: Display) -> None:
+def _downloads(case: Case, display: Display) -> None:
     table, stem, storm = case.forecast.table(), file_stem(case), case.storm
 
     def offer(label: str, data: object, suffix: str, mime: str) -> None:
         st.download_button(label, data, stem + suffix, mime, on_click="ignore", width="stretch")  # type: ignore[arg-type]
 
-    if case.judgement is not None:
-        _aid_name(case)
     offer("Briefing (one page)", lambda: briefing(case, display), ".html", "text/html")
     offer("CSV", exports.to_csv(table), ".csv", "text/csv")
     offer("JSON", exports.to_json(table), ".json", "application/json")
@@ -96,7 +94,21 @@ def panel(case: Case, display: Display) -> None:
     st.caption(
         "CSV, JSON and a-deck winds are in 1-minute knots. A-deck lines end once the system is likelier gone than not."
     )
-    if storm.kept is None:
+
+
+def _desk(case: Case) -> None:
+    if case.storm.kept is None:
         st.caption("Forecasts can be issued only on the desk's own storms.")
     else:
-        _issuing(case, storm.kept.entry)
+        _issuing(case, case.storm.kept.entry)
+
+
+def panel(case: Case, display: Display) -> None:
+    """A forecaster's own forecast is made to be issued, so there that comes first."""
+    if case.judgement is None:
+        _downloads(case, display)
+        _desk(case)
+    else:
+        _aid_name(case)
+        _desk(case)
+        _downloads(case, display)
