@@ -157,8 +157,8 @@ def basis(case: Case, display: Display) -> str:
     if display.scale.ten_minute or display.ten_minute or case.fix["minutes"] == 10:
         categories += f", with 10-min = {display.factor:g} × 1-min"
     shear = reasons.shear(case.forecast, 0) or "No shear was given." * (case.method not in methods.BASELINES)
-    whose = f"The forecaster gave {case.judgement}. The bands are the model's, moved." if case.judgement else DISCLAIMER
-    return note(" ".join(filter(None, (reasons.track(case.forecast, 0), shear, f"{categories}.", whose))))
+    whose = f"The forecaster gave {case.judgement}. The bands are the model's, moved." if case.judgement else ""
+    return note(" ".join(filter(None, (reasons.track(case.forecast, 0), shear, whose, f"{categories}.", DISCLAIMER))))
 
 
 def by_lead(case: Case, display: Display, hindsight: bool) -> str:
