@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from forecasting.api.issuing import issued as issued
     from forecasting.api.issuing import issued_forecast as issued_forecast
     from forecasting.api.issuing import withdraw as withdraw
+    from forecasting.api.own import aid_name as aid_name
+    from forecasting.api.own import discard_draft as discard_draft
+    from forecasting.api.own import my_forecast as my_forecast
     from forecasting.api.skill import verify as verify
     from forecasting.api.skill import verify_issued as verify_issued
     from forecasting.api.stores import import_files as import_files
@@ -60,6 +63,7 @@ _NAMES = {
         *("history", "changes", "undo", "conflicts", "settle", "back_up", "restore_backup"),
     ),
     "api.issuing": ("issue", "issued", "issued_forecast", "withdraw"),
+    "api.own": ("my_forecast", "discard_draft", "aid_name"),
     "errors": ("InputError",),
     "models.model": ("load_model",),
     "tracks.readers.base": ("ReadOptions",),

@@ -24,7 +24,7 @@ from forecasting.wording import count, iso
 
 
 class Request(TypedDict, total=False):
-    """Which forecasts to assess, and where. All but the last two are as in `forecast`."""
+    """Which forecasts to assess, and where. All but the last three are as in `forecast`."""
 
     storm: str | None
     at: str | datetime | None
@@ -37,6 +37,8 @@ class Request(TypedDict, total=False):
     without: Sequence[str]
     own_track: bool
     """Extrapolate the track even if guidance gives one."""
+    draft: bool
+    """Assess the desk's draft from this start, in place of the model's forecast."""
     places: Asked | Iterable[Asked] | None
     """Names, or positions such as "17.7S,168.3E" or (-17.7, 168.3). Without any, the places that are threatened."""
 
@@ -49,7 +51,13 @@ def _forecast(sources: Sources | None, request: Request) -> Forecast:
     tracks = tracks_for(sources, request.get("storm"), at, every_fix, request.get("agency"), options)
     choices = Choices(request.get("without", ()), follow_tracks=not request.get("own_track"))
     starts = find_starts(tracks, at, every_fix, choices)
-    return predict(starts, request.get("method"), model=opened(request.get("model")))
+    method, model = request.get("method"), opened(request.get("model"))
+    if not request.get("draft"):
+        return predict(starts, method, model=model)
+    from forecasting.api import own
+
+    entries = own.desk_entries() if sources is None else {}
+    return own.made(starts, own.Edits(draft=True), entries, method, model, options, author="")
 
 
 def _located_rows(starts: Starts) -> np.ndarray:

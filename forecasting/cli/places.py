@@ -84,6 +84,7 @@ def places(
     own_track: Annotated[
         bool, typer.Option("--own-track", help="Extrapolate the track even if guidance gives one.")
     ] = False,
+    draft: Annotated[bool, typer.Option("--draft", help="Assess the desk's draft, not the model's forecast.")] = False,
     form: Annotated[Literal["table", "csv", "json", "geojson"], typer.Option("--format")] = "table",
     *,
     options: ReadOptions,
@@ -99,6 +100,7 @@ def places(
         model=model,
         agency=agency,
         own_track=own_track,
+        draft=draft,
         options=options,
     )
     if form == "table":

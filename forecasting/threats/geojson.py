@@ -11,6 +11,7 @@ import pandas as pd
 
 from forecasting import exports
 from forecasting.guidance.runs import HOURS
+from forecasting.prediction.own import maker
 from forecasting.threats import gazetteer
 from forecasting.threats.assessment import AVERAGING_MINUTES, Threats
 from forecasting.threats.gale_field import GALE_KT, GaleField, gale_field
@@ -55,7 +56,7 @@ def _about(threats: Threats) -> dict[str, Any]:
         "base_time": threats.base_time,
         "unit": "kt",
         "averaging_minutes": AVERAGING_MINUTES,
-        "method": str(threats.forecast.method[threats.row]),
+        "method": maker(threats.forecast, threats.row),
         "model": threats.forecast.sources[0][1].label,
         "track": threats.track,
         "track_basis": threats.scenarios.basis,

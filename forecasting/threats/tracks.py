@@ -7,6 +7,7 @@ import numpy as np
 
 from forecasting.guidance.members import member_tracks
 from forecasting.guidance.paths import MEASURED_ERRORS
+from forecasting.prediction.own_track import EDITED
 from forecasting.prediction.starts import Starts
 from forecasting.predictors import path
 from forecasting.predictors.build import year_fraction
@@ -125,7 +126,8 @@ def draw_tracks(start: Starts, constants: Constants, scenarios: int, rng: np.ran
     expected = path.expected(start.windows, start.given, moving=True)
     centre = np.concatenate([expected.lon - expected.lon[0, 0] + expected.lon[0, 0] % 360, expected.lat])
     drift_km = np.einsum("t,tal->al", drift_terms(start.windows)[0], constants.drift_km[kind])
-    centre = centre + _from_zero(in_degrees(drift_km, centre[1, 1:]))
+    if start.track_source[0] != EDITED:  # Positions that a forecaster typed stay where they are.
+        centre = centre + _from_zero(in_degrees(drift_km, centre[1, 1:]))
     spread = in_degrees(_spread_km(start, own_kind, constants), centre[1, 1:])
     errors, basis = _unit_errors(kind, constants, scenarios, rng), _basis(start, own_kind)
 

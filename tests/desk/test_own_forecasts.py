@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import forecasting
@@ -144,3 +145,15 @@ def test_an_own_forecast_is_scored_against_the_guidance_that_was_there_when_it_w
     assert set(scores.index.levels[0]) == {"default forecast", "cascade", "aid HWRF"}
     assert ("cascade", 72) in scores.index and ("aid HWRF", 72) not in scores.index
     assert "67 kt (1-min) at 24 h, the extrapolated track" in forecasting.issued_forecast(2).made_from
+
+
+def test_the_scenarios_follow_a_drafts_winds_and_positions():
+    forecasting.aid_name("VMGD")
+    forecasting.my_forecast(storm=STORM, winds={48: 120}, positions={48: ("14S", "172W")}, draft=True)
+    threats = forecasting.assess(storm=STORM, draft=True)
+    drawn = threats.scenarios
+    assert (drawn.centre_lat[8], drawn.centre_lon[8]) == pytest.approx((-14, 188))
+    assert np.median(drawn.wind_kt[:, 8]) == pytest.approx(120, abs=8)
+    assert '"VMGD"' in threats.geojson()
+    mine, models = (forecasting.assess(storm=STORM, places="Apia", draft=each).places for each in (True, False))
+    assert mine["p64"].item() > models["p64"].item() + 0.1
