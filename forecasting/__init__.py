@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from forecasting.api.own import aid_name as aid_name
     from forecasting.api.own import discard_draft as discard_draft
     from forecasting.api.own import my_forecast as my_forecast
+    from forecasting.api.season import season_report as season_report
+    from forecasting.api.skill import expected_skill as expected_skill
     from forecasting.api.skill import verify as verify
     from forecasting.api.skill import verify_issued as verify_issued
     from forecasting.api.stores import import_files as import_files
@@ -54,7 +56,8 @@ _NAMES = {
     "api.forecasts": ("explain", "forecast"),
     "api.threats": ("places", "landfall", "assess", "assess_each"),
     "threats.own_places": ("add_place", "remove_place"),
-    "api.skill": ("verify", "verify_issued"),
+    "api.skill": ("expected_skill", "verify", "verify_issued"),
+    "api.season": ("season_report",),
     "api.training": ("train", "train_module"),
     "api.stores": ("import_files", "read_tracks", "storms"),
     "api.fetching": ("fetch",),

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from forecasting import methods
 from forecasting.api.forecasts import opened
 from forecasting.api.stores import Sources, load_tracks, log, with_final
@@ -17,7 +19,7 @@ from forecasting.predictors.windows import usable
 from forecasting.tracks.fixes import instants, season
 from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.tables import Tracks
-from forecasting.verification import cases, issued, scores
+from forecasting.verification import cases, expected, issued, scores
 from forecasting.verification.scores import Verification
 
 FIRST_REPORTING_SEASON = 2016
@@ -25,7 +27,7 @@ FIRST_REPORTING_SEASON = 2016
 HINDSIGHT = "These forecasts were issued in hindsight, with later fixes on the desk. No other has a later fix yet."
 
 
-def _in_seasons(tracks: Tracks, seasons: tuple[int, int]) -> Tracks:
+def in_seasons(tracks: Tracks, seasons: tuple[int, int]) -> Tracks:
     first = tracks.fixes.drop_duplicates("storm")
     formed = season(instants(first["time"]))
     if (chosen := first[(formed >= seasons[0]) & (formed <= seasons[1])]).empty:
@@ -34,7 +36,7 @@ def _in_seasons(tracks: Tracks, seasons: tuple[int, int]) -> Tracks:
     return tracks.only(chosen["storm"])
 
 
-def _synoptic_starts(tracks: Tracks) -> Starts:
+def synoptic_starts(tracks: Tracks) -> Starts:
     """Only a start on the cycle has fixes at its leads."""
     return starts(replace(tracks, fixes=usable(tracks.fixes)), every_fix=True)
 
@@ -42,6 +44,24 @@ def _synoptic_starts(tracks: Tracks) -> Starts:
 def _usual_methods(found: Starts, model: Model | None) -> list[str]:
     own = methods.default_for(model)
     return [own] + [methods.CONSENSUS] * bool(own in methods.NETWORKS and found.is_guided.any())
+
+
+def expected_skill() -> pd.DataFrame:
+    """The measured errors of forecasts from real-time fixes. Nothing is scored now: the figures are shipped.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `sample` ("fixes", "shear" or "guidance"), `basin` ("both", "SI" or "SP"), `forecast` and
+        `lead_h`. The forecasts of one sample share their cases; those of two samples do not. `mae_kt` and `bias_kt`
+        are in 1-minute knots, and `coverage_80` is the share of outcomes inside the 80% band.
+
+    Examples
+    --------
+    >>> expected_skill().query("sample == 'shear'")["forecast"].unique().tolist()
+    ['shear', 'fixes', 'cliper', 'persistence']
+    """
+    return expected.load()
 
 
 def verify(
@@ -66,8 +86,8 @@ def verify(
         tracks, seasons = Tracks(catalogue.final_tracks(Desk())), seasons or (FIRST_REPORTING_SEASON, 9999)
     else:
         tracks = load_tracks(sources, options=with_final(options, final))
-    tracks = _in_seasons(tracks, seasons) if seasons else tracks
-    found, actual = _synoptic_starts(tracks), tracks.fixes
+    tracks = in_seasons(tracks, seasons) if seasons else tracks
+    found, actual = synoptic_starts(tracks), tracks.fixes
     if true_track:
         found = cases.with_true_tracks(found, tracks.fixes)
         log.warning("These forecasts were given the true future track, so they are better than any real one.")
@@ -83,7 +103,7 @@ def verify_desk(names: Sequence[str] = (methods.DEFAULT,), leads_h: Sequence[int
     tracks = catalogue.desk_tracks(Desk(), kept.loc[~kept["final"], "key"])
     if tracks.fixes.empty:
         raise InputError("The desk has no real-time track yet. Add a storm first.")
-    found = _synoptic_starts(tracks)
+    found = synoptic_starts(tracks)
     return scores.summarise(cases.make(found, tracks.fixes, [*_usual_methods(found, None), *names]), leads_h)
 
 

@@ -33,6 +33,7 @@ COMMANDS = {
     "withdraw": "ledger.withdraw",
     "train": "train.train",
     "verify": "verify.verify",
+    "season": "season.season",
     "experiment": "experiment.app",
 }
 

@@ -34,8 +34,9 @@ def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
 
 
 def with_interval(name: str, draws: np.ndarray) -> dict[str, np.ndarray]:
-    """A score and its 95% interval, as columns."""
+    """A score and its 95% interval, as columns. There is no interval where every draw agrees, as with one storm."""
     percentile = np.nanpercentile if np.isnan(draws).any() else np.percentile
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # A lead may have no case at all.
         low, high = percentile(draws[1:], (2.5, 97.5), axis=0)
+    low, high = np.where(np.isclose(low, high), np.nan, [low, high])
     return {name: draws[0], f"{name}_low": low, f"{name}_high": high}

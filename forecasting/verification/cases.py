@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting import methods
+from forecasting.guidance.runs import Runs
 from forecasting.models.model import Model
 from forecasting.models.outlook import Outlook
 from forecasting.models.spread import MEDIAN
@@ -19,6 +20,8 @@ from forecasting.tracks import matching
 from forecasting.tracks.course import courses
 from forecasting.tracks.identity import Identity
 
+AID = "aid "
+"""Comes before an aid's name among the forecasts, so that none is taken for a method."""
 INTENSITY_EDGES_KT = (34, 64, 96)
 INTENSITY_LABELS = ("below 34 kt", "34-63 kt", "64-95 kt", "96 kt or more")
 
@@ -88,12 +91,12 @@ def grouped(start_fixes: pd.DataFrame, subtask: np.ndarray) -> pd.DataFrame:
     )
 
 
-def _aids(starts: Starts) -> dict[str, Outlook]:
-    """Each aid's runs as issued, at the starts that they share with ours."""
-    runs, found = starts.runs, {}
-    for aid in np.unique(runs.name[runs.age_h == 0]):
-        rows = (runs.name == aid) & (runs.age_h == 0)
-        found[f"aid {aid}"] = outlook = Outlook.blank(len(starts))
+def aid_outlooks(runs: Runs, start_count: int) -> dict[str, Outlook]:
+    """Each aid's winds as they were issued, from each of our starts on."""
+    found = {}
+    for aid in np.unique(runs.name):
+        rows = runs.name == aid
+        found[f"{AID}{aid}"] = outlook = Outlook.blank(start_count)
         outlook.quantiles_kt[runs.start[rows], :, MEDIAN] = runs.wind_kt[rows, 1:]
     return found
 
@@ -114,6 +117,6 @@ def make(starts: Starts, truth: pd.DataFrame, names: list[str], model: Model | N
         grouped(starts.fixes, starts.windows.subtask),
         observed_kt,
         ended,
-        forecasts | _aids(starts),
+        forecasts | aid_outlooks(starts.runs.take(starts.runs.age_h == 0), len(starts)),
         lambda subtask: predict(starts, names[0], subtask, model).outlook,
     )

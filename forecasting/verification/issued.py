@@ -33,7 +33,7 @@ def outcomes(desk: Desk, issues: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return observed_kt, ended
 
 
-def _first(issues: pd.DataFrame) -> pd.DataFrame:
+def first_standing(issues: pd.DataFrame) -> pd.DataFrame:
     return issues[~issues["withdrawn"]].drop_duplicates(["storm", "base_time"]).reset_index(drop=True)
 
 
@@ -42,7 +42,7 @@ def scored(desk: Desk, issues: pd.DataFrame) -> tuple[cases.Cases, bool]:
 
     Hindsight is no test of skill, so it is scored only while there is nothing else to score.
     """
-    first = _first(issues)
+    first = first_standing(issues)
     observed_kt, ended = outcomes(desk, first)
     on_time = ~first["hindsight"].to_numpy()
     hindsight = bool(np.isnan(observed_kt[on_time]).all() and not on_time.all())
@@ -54,6 +54,6 @@ def scored(desk: Desk, issues: pd.DataFrame) -> tuple[cases.Cases, bool]:
 
 def own_against_guidance(desk: Desk, issues: pd.DataFrame, leads_h: Sequence[int], *, hindsight: bool) -> pd.DataFrame:
     """The forecasters' first from each start. Those made in hindsight count only if the other scores are of such."""
-    first = _first(issues[issues["own"]])
+    first = first_standing(issues[issues["own"]])
     first = first[first["hindsight"] == hindsight].reset_index(drop=True)
     return own.against_guidance(first, outcomes(desk, first)[0], leads_h)

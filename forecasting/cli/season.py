@@ -1,0 +1,89 @@
+"""`cyclocast season`."""
+
+import json
+from typing import Annotated, Literal
+
+import pandas as pd
+import typer
+
+from forecasting import exports
+from forecasting.api.season import season_report
+from forecasting.cli.options import Files, with_reading_options
+from forecasting.cli.output import Format, FormatOption, note, print_line, print_table
+from forecasting.errors import InputError
+from forecasting.tracks.readers.base import ReadOptions
+from forecasting.verification import rapid
+from forecasting.verification.availability import USUAL_DELAY_H
+from forecasting.verification.season import SeasonReport
+
+Table = Literal["errors", "sample", "apart", "storms", "worst", "rapid"]
+_WINDS = "Winds are 1-minute knots."
+
+
+def _rounded(table: pd.DataFrame, digits: int) -> pd.DataFrame:
+    return table.round(dict.fromkeys(table.select_dtypes("float"), digits))
+
+
+def _across(table: pd.DataFrame, score: str, rows: list[str], columns: str) -> pd.DataFrame:
+    wide = table.pivot(index=rows, columns=columns, values=score).round(1)
+    return wide.reindex(columns=table[columns].unique()).rename(columns=str).reset_index()
+
+
+def _by_lead(errors: pd.DataFrame, score: str) -> pd.DataFrame:
+    wide = _across(errors.sort_values("lead_h"), score, ["forecast"], "lead_h")
+    return wide.set_index("forecast").loc[errors["forecast"].unique()].add_suffix(" h").reset_index()
+
+
+def _for_the_eye(report: SeasonReport, lead_h: int) -> dict[str, pd.DataFrame]:
+    storms, worst = (table[table["lead_h"] == lead_h] for table in (report.storms, report.worst))
+    calls = f"by the forecast wind or by a chance of {rapid.ALERT_CHANCE:.0%}"
+    return {
+        "Mean error": _by_lead(report.errors, "mae_kt"),
+        "Bias": _by_lead(report.errors, "bias_kt"),
+        "Cases dropped to share the sample": report.sample,
+        "Aids too sparse to share it, on their own cases": _rounded(report.apart, 1),
+        f"Mean error by storm at {lead_h} h": _across(storms, "mae_kt", ["storm", "name", "cases"], "forecast"),
+        f"Worst cases at {lead_h} h": _rounded(worst.dropna(axis="columns", how="all"), 1),
+        f"A rise of {rapid.RISE_KT} kt in {rapid.LEAD_H} h, called {calls}": _rounded(report.rapid, 2),
+    }
+
+
+def _print_text(report: SeasonReport, lead_h: int | None) -> None:
+    leads_h = sorted(set(report.errors["lead_h"]))
+    if lead_h is not None and lead_h not in leads_h:
+        raise InputError(f"No case has a lead of {lead_h} h. Choose from {', '.join(map(str, leads_h))}.")
+    for line in (f"Season {report.season}. {_WINDS}", *report.notes):
+        print_line(line)
+    for title, table in _for_the_eye(report, lead_h or report.usual_lead_h).items():
+        if len(table):
+            print(f"\n{title}")
+            print_table(table, Format.table)
+
+
+def _print_json(report: SeasonReport) -> None:
+    heading = {"season": report.season, "unit": "kt", "averaging_minutes": 1, "notes": report.notes}
+    tables = {name: json.loads(exports.to_json(_rounded(table, 4))) for name, table in report.tables().items()}
+    print(json.dumps(heading | tables))
+
+
+@with_reading_options
+def season(
+    files: Files = None,
+    season: Annotated[int | None, typer.Option(help="The year in which it ends (otherwise the latest).")] = None,
+    issued: Annotated[bool, typer.Option(help="Score the issued forecasts, and only their starts.")] = True,
+    delay: Annotated[float, typer.Option(help="Hours that a model's run takes to arrive.")] = USUAL_DELAY_H,
+    lead: Annotated[int | None, typer.Option(help="The lead of the text's storms and worst cases.")] = None,
+    table: Annotated[Table | None, typer.Option(help="Print only this table; as CSV, otherwise errors.")] = None,
+    form: FormatOption = Format.table,
+    *,
+    options: ReadOptions,
+) -> None:
+    """Compare the office's forecasts, the models and each aid over a season, on the cases that they share."""
+    report = season_report(files or None, season=season, issued=issued, delay_h=delay, options=options)
+    if table or form == Format.csv:
+        note(" ".join([f"Season {report.season}.", _WINDS, *report.notes]))
+        print_table(_rounded(report.tables()[table or "errors"], 4), form)
+    elif form == Format.json:
+        _print_json(report)
+    else:
+        _print_text(report, lead)

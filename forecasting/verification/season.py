@@ -1,0 +1,120 @@
+"""The season report: the office, the models and the aids on one shared sample at each lead."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from forecasting.errors import InputError
+from forecasting.predictors.inputs import USUAL_LEADS_H
+from forecasting.verification import homogeneous, rapid
+from forecasting.verification.cases import AID, Cases
+from forecasting.verification.season_cases import OFFICE
+from forecasting.wording import count
+
+WORST_CASES = 5
+_WORST_COLUMNS = [
+    *("lead_h", "forecast", "storm", "name", "base_time", "start_kt", "wind_kt", "observed_kt", "error_kt", "issue")
+]
+
+
+@dataclass(frozen=True)
+class SeasonReport:
+    """Winds are 1-minute knots, and an error is the forecast less the outcome."""
+
+    season: int
+    errors: pd.DataFrame
+    """By forecast and lead, on the shared sample."""
+    sample: pd.DataFrame
+    """By lead: the cases that have an outcome, those dropped to share the sample, and those left."""
+    apart: pd.DataFrame
+    """The aids that are too sparse to share it, each beside the report's first forecast on the cases of both."""
+    storms: pd.DataFrame
+    """`errors`, for each storm."""
+    worst: pd.DataFrame
+    """The first forecast's largest errors at each lead. `issue` is the number in the ledger."""
+    rapid: pd.DataFrame
+    """Hits, misses and false alarms for rapid intensification."""
+    notes: tuple[str, ...]
+    """What the scores rest on."""
+
+    @property
+    def subject(self) -> str:
+        """The forecast under review: the office's, or else the consensus, or else the cascade."""
+        return str(self.errors["forecast"].iloc[0])
+
+    @property
+    def usual_lead_h(self) -> int:
+        """A day, or the longest lead so far."""
+        return min(24, int(self.errors["lead_h"].max()))
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: getattr(self, name) for name in ("errors", "sample", "apart", "storms", "worst", "rapid")}
+
+
+def _sample(every: pd.DataFrame, issued: pd.DataFrame, shared: pd.DataFrame) -> pd.DataFrame:
+    total, with_office, kept = (
+        rows.groupby("lead_h")["case"].nunique().reindex(sorted(set(every["lead_h"])), fill_value=0)
+        for rows in (every, issued, shared)
+    )
+    counts = {"with_outcome": total, "not_issued": total - with_office, "lacking_an_aid": with_office - kept}
+    return pd.DataFrame(counts | {"shared": kept}).reset_index()
+
+
+def _apart(rows: pd.DataFrame, shared: pd.DataFrame, subject: str) -> pd.DataFrame:
+    def entries(table: pd.DataFrame) -> pd.MultiIndex:
+        return pd.MultiIndex.from_frame(table[["forecast", "lead_h"]])
+
+    sparse = rows[~entries(rows).isin(entries(shared))]
+    subject_miss_kt = rows[rows["forecast"] == subject].set_index("case")["error_kt"].abs()
+    beside_kt = sparse["case"].map(subject_miss_kt).groupby([sparse["forecast"], sparse["lead_h"]], observed=True)
+    scores = homogeneous.mean_errors(sparse, ["forecast", "lead_h"]).drop(columns="coverage_80")
+    return scores.assign(beside=subject, beside_mae_kt=beside_kt.mean().to_numpy())
+
+
+def _worst(rows: pd.DataFrame) -> pd.DataFrame:
+    largest_first = rows.sort_values("error_kt", key=abs, ascending=False, kind="stable")
+    worst = largest_first.groupby("lead_h").head(WORST_CASES).sort_values("lead_h", kind="stable", ignore_index=True)
+    return worst[_WORST_COLUMNS].astype({"forecast": "str"})
+
+
+def _by_storm(shared: pd.DataFrame) -> pd.DataFrame:
+    latest_names = shared.groupby("storm")["name"].transform("last")
+    scores = homogeneous.mean_errors(shared.assign(name=latest_names), ["storm", "name", "forecast", "lead_h"])
+    return scores.drop(columns="storms")
+
+
+def _notes(rows: pd.DataFrame, delay_h: float) -> tuple[str, ...]:
+    issues, has_aids = rows["issue"].nunique(), rows["forecast"].astype("str").str.startswith(AID).any()
+    notes = {
+        f"It scores {count(issues, 'issued forecast')}: the first that stands from each start.": issues,
+        "No issued forecast is scored, so the sample is drawn from every fix.": not issues,
+        "These forecasts were issued in hindsight, so they are no test of skill.": rows["hindsight"].any(),
+        "Each aid is the run that was on the desk when the forecast was issued.": issues and has_aids,
+        f"A model's run counts from {delay_h:g} h after its start, when it would have arrived.": has_aids
+        and not issues,
+        "The models and baselines are run again on today's fixes, and later fixes give the outcomes.": True,
+        "Some forecasts start from final tracks, which makes the models look better.": rows["final"].any(),
+    }
+    return tuple(note for note, applies in notes.items() if applies)
+
+
+def report(season: int, cases: Cases, delay_h: float) -> SeasonReport:
+    """`cases` come from `season_cases.make`."""
+    every = homogeneous.per_case(cases, USUAL_LEADS_H)
+    aids = [name for name in cases.forecasts if name.startswith(AID)]
+    rows = homogeneous.common(every, [OFFICE]) if OFFICE in cases.forecasts else every
+    if rows.empty:
+        raise InputError(
+            f"Nothing to report for season {season} yet: no forecast has a later fix to be scored against."
+        )
+    shared = pd.concat([homogeneous.shared_at_one_lead(each, aids) for _, each in rows.groupby("lead_h")])
+    return SeasonReport(
+        season,
+        errors=homogeneous.mean_errors(shared, ["forecast", "lead_h"]),
+        sample=_sample(every, rows, shared),
+        apart=_apart(rows, shared, cases.tested),
+        storms=_by_storm(shared),
+        worst=_worst(rows[rows["forecast"] == cases.tested]),
+        rapid=rapid.contingency(shared),
+        notes=_notes(rows, delay_h),
+    )
