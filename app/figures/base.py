@@ -1,18 +1,21 @@
 """What all figures share."""
 
-import math
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from .lettering import FONT_PX, LINE_PX
+
 Trace = dict[str, Any]
 
-CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
+_BUTTONS = ["zoom2d", "pan2d", "resetScale2d", "toImage"]
+CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtons": [_BUTTONS]}
 GRID = "rgba(128,128,128,0.18)"
 _LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal", "maxheight": 1}
-_BARE_TOP_PX, _LEGEND_PADDING_PX, _LEGEND_ROW_PX, _ENTRY_PX, _LETTER_PX = 8, 22, 19, 48, 6
+LEFT_PX, BOTTOM_PX, _BARE_TOP_PX = 48, 44, 10
 
 
 def plotted(values: Any) -> Any:
@@ -48,6 +51,19 @@ def band(name: str, x: Any, low: Any, high: Any, fill: str, **more: Any) -> Trac
     )
 
 
+def bundle(name: str, names: Sequence[str], x: np.ndarray, y: np.ndarray, colour: str, width: float) -> Trace:
+    """Many quiet lines as one trace, which draws far faster than a trace each. Pointing at one gives its name.
+
+    `y` is (line, point), and `x` is either that or (point,).
+    """
+    y = np.c_[y, np.full(len(y), np.nan)]
+    x = np.broadcast_to(np.concatenate([x, x[..., -1:]], axis=-1), y.shape)
+    is_drawn = np.isfinite(y)
+    is_kept = is_drawn | np.roll(is_drawn, 1, axis=1)  # One blank after each piece lifts the pen.
+    hover = np.repeat([escape(each, quote=False) for each in names], is_kept.sum(axis=1)).tolist()
+    return line(name, x[is_kept], y[is_kept].astype(np.float32), colour, width, hovertext=hover, showlegend=False)
+
+
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 6},
@@ -59,25 +75,30 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
 
 
 def time_axis(**more: Any) -> dict[str, Any]:
-    return axis("", type="date", tickformat="%HZ<br>%-d %b", hoverformat="%-d %b %H:%M UTC", **more)
+    return axis("", type="date", tickangle=0, tickformat="%HZ<br>%-d %b", hoverformat="%-d %b %H:%M UTC", **more)
 
 
-def _legend_px(traces: list[Trace], width_px: int) -> int:
-    names = [trace["name"] for trace in traces if trace["name"] and trace.get("showlegend", True)]
-    widths = [_ENTRY_PX + _LETTER_PX * len(name) for name in names]
-    if not names:
-        return _BARE_TOP_PX
-    if sum(widths) <= width_px:
-        return _LEGEND_PADDING_PX + _LEGEND_ROW_PX
-    # A legend that overflows one row becomes a grid, with every column as wide as its widest entry.
-    return _LEGEND_PADDING_PX + _LEGEND_ROW_PX * math.ceil(len(names) / max(width_px // max(widths), 1))
+def top_px(key_rows: Sequence[str]) -> int:
+    """The margin above a plot that has such a key."""
+    return _BARE_TOP_PX + LINE_PX * len(key_rows)
 
 
-def figure(
-    traces: list[Trace], height: int, *, width_px: int = 560, left: int = 52, right: int = 10, **layout: Any
-) -> go.Figure:
-    """`width_px` is the usual width of the plot, which decides how many rows are set aside for its legend."""
-    # Plotly widens a margin that is too small for the legend, but at the cost of drawing the whole figure again.
-    margin = {"l": left, "r": right, "t": _legend_px(traces, width_px), "b": 42}
+def key(rows: Sequence[str]) -> list[dict[str, Any]]:
+    """The annotation, if there are any rows, that puts them above the plot."""
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "yshift": 3}
+    words = {"text": "<br>".join(rows), "align": "left", "showarrow": False, "font": {"size": FONT_PX}}
+    return [corner | words] if rows else []
+
+
+def figure(traces: list[Trace], height: int, *, alt: str = "", **layout: Any) -> go.Figure:
+    """`alt` says what the figure shows, for someone who cannot see it."""
+    margin = {"l": LEFT_PX, "r": 10, "t": _BARE_TOP_PX, "b": BOTTOM_PX}
+    # With no drag mode, a swipe scrolls the page. The mode bar still offers zooming and panning.
+    usual = {"height": height, "margin": margin, "legend": _LEGEND, "dragmode": False, "meta": {"alt": alt}}
     # Plotly takes several times as long to validate a figure as we take to forecast. The tests validate them.
-    return go.Figure(traces, {"height": height, "margin": margin, "legend": _LEGEND} | layout, _validate=False)
+    return go.Figure(traces, usual | layout, _validate=False)
+
+
+def alt_text(figure: go.Figure) -> str:
+    """The text alternative that `figure` was given."""
+    return (figure.layout.meta or {}).get("alt") or "A chart"

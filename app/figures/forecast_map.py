@@ -175,4 +175,4 @@ def forecast_map(case: Case, threats: Threats, display: Display, *, hindsight: b
         *_central(threats, points, colour),
         *_labelled(marks, view, track_px),
     ]
-    return over_land(traces, view, HEIGHT, gales, width_px=370, annotations=_key(bool(gales)))
+    return over_land(traces, view, HEIGHT, gales, annotations=_key(bool(gales)))

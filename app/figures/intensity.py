@@ -1,187 +1,167 @@
 """Wind against time, from one start."""
 
 from collections.abc import Iterator
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from forecasting import methods
-from forecasting.guidance.aids import Kind
 from forecasting.prediction.predict import Forecast
+from forecasting.predictors.inputs import lead_index
 from forecasting.tracks.fixes import CYCLE, instants
 
 from ..case import Case
-from ..colours import GUIDANCE_COLOURS, METHOD_COLOURS, OBSERVED, OWN, SUBTASK_COLOURS, TRIAL, faded
-from ..display import METHOD_NAMES, Display
+from ..colours import METHOD_COLOURS, OBSERVED, OWN, SUBTASK_COLOURS, TRIAL, faded
+from ..display import METHOD_NAMES, Display, moment
 from ..storm import Recipe
-from .base import Trace, axis, band, figure, line, plotted, time_axis
+from . import guidance, lettering
+from .base import BOTTOM_PX, Trace, axis, band, line, plotted, time_axis, top_px
+from .line_chart import line_chart
 
 HEIGHT = 430
 PAST = np.timedelta64(72, "h")
-NAMED_AIDS = 5
-"""Beyond so many, aids are drawn alike and share one entry in the legend."""
-FADED = 0.35
+FADED = 0.4
 """How much is left of the forecast's colours once the system is more likely gone than not."""
-_BANDS = (("90%", 0, 0.1), ("80%", 1, 0.16), ("50%", 2, 0.24))
+_BANDS = (("90%", 0, 0.2), ("80%", 1, 0.14), ("50%", 2, 0.2))
+"""Each band's name, its lower quantile's place, and its opacity. The outer one lies alone on the page, light or dark."""
+_MEDIAN = 3
+_TOLD_LEADS_H = (24, 48, 72, 120)
 
 
 def fixes(case: Case, display: Display, hindsight: bool) -> Iterator[Trace]:
     time, wind_kt = instants(case.storm.observed["time"]), case.storm.observed["wind_kt"].to_numpy()
-    known = time <= case.hours[0]
+    known, later = time <= case.hours[0], time >= case.hours[0]
+    is_off_cycle = (time[known] - np.datetime64(0, "h")) % CYCLE > np.timedelta64(0)
     marker = {
         "color": [display.colour(each) for each in display.category(wind_kt[known])],
+        "symbol": np.where(is_off_cycle, "diamond", "circle").tolist(),
         "size": 8,
         "line": {"color": OBSERVED, "width": 1},
     }
-    marker["symbol"] = np.where(
-        (time[known] - np.datetime64(0, "h")) % CYCLE > np.timedelta64(0), "diamond", "circle"
-    ).tolist()
-    yield line("Fixes", time[known], display.wind(wind_kt[known]), OBSERVED, mode="lines+markers", marker=marker)
+    dotted: dict[str, Any] = {"mode": "lines+markers", "marker": marker, "showlegend": False}
+    yield line("Fixes", time[known], display.wind(wind_kt[known]), OBSERVED, **dotted)
     if hindsight and not known.all():
-        later = time >= case.hours[0]
-        marker = {"symbol": "circle-open", "size": 6}
-        yield line(
-            case.storm.later_label,
-            time[later],
-            display.wind(wind_kt[later]),
-            OBSERVED,
-            1.5,
-            mode="lines+markers",
-            marker=marker,
-        )
+        ringed: dict[str, Any] = {"mode": "lines+markers", "marker": {"symbol": "circle-open", "size": 6}}
+        yield line(case.storm.later_label, time[later], display.wind(wind_kt[later]), OBSERVED, 1.5, **ringed)
 
 
-def _guidance(case: Case, display: Display) -> Iterator[Trace]:
-    runs, votes = case.start.runs, case.start.votes
-    order = np.lexsort(
-        (runs.name.astype(str), -votes.weight, votes.is_global, ~runs.are(Kind.OFFICIAL), votes.weight == 0)
+def _top(traces: list[Trace], first: str, last: str, display: Display) -> float:
+    """Of the wind axis, which leaves room for every line within the time shown."""
+    highest = [float(display.wind(70))]
+    for trace in traces:
+        times = np.asarray(trace["x"], str)
+        highest.append(np.nanmax(trace["y"][(first <= times) & (times <= last)], initial=0))
+    return 1.06 * float(max(highest))
+
+
+def _thresholds(display: Display, top: float, height: int) -> dict[str, Any]:
+    """The grid of a second axis, which draws far faster than shapes. A category too thin for its name has none."""
+    bounds = display.wind(display.bounds_kt)
+    depths_px = np.diff(bounds.clip(max=top), append=top) / top * (height - top_px(["key"]) - BOTTOM_PX)
+    names = np.where(depths_px >= lettering.LINE_PX, display.scale.categories, "").tolist()
+    ticks = {"tickvals": bounds.tolist(), "ticktext": names, "tickfont": {"size": lettering.FONT_PX}}
+    grid = {"gridcolor": faded(OBSERVED, 0.5), "griddash": "dot", "ticklabelposition": "inside top"}
+    return axis(overlaying="y", side="left", matches="y", range=[0, top], **ticks, **grid)
+
+
+def _pointable(trace: Trace, display: Display) -> Trace:
+    if trace.get("hoverinfo") == "skip":
+        return trace
+    name = "%{hovertext}" if "hovertext" in trace else "%{fullData.name}"
+    return {"hovertemplate": f"<b>{name}</b><br>%{{y}} {display.label}<br>%{{x}}<extra></extra>"} | trace
+
+
+def wind_chart(
+    traces: list[Trace], display: Display, span: Any, height: int, now: np.datetime64, **layout: Any
+) -> go.Figure:
+    """Traces of wind against time, over the category thresholds, labelled as in `line_chart`."""
+    first, last = plotted(span)
+    top = _top(traces, first, last, display)
+    unnamed: dict[str, Any] = {"yaxis": "y2", "showlegend": False, "hoverinfo": "skip"}
+    start = line("", np.array([now, now]), [0, 2 * top], faded(OBSERVED, 0.6), 1, "dot", **unnamed)
+    return line_chart(
+        [start, *(_pointable(trace, display) for trace in traces)],
+        height,
+        xaxis=time_axis(range=[first, last]),
+        yaxis=axis(f"Wind ({display.label})", range=[0, top], showgrid=False, hoverformat=".0f"),
+        yaxis2=_thresholds(display, top, height),
+        clear_px=lettering.FONT_PX + max(map(lettering.width_px, display.scale.categories)),
+        hovermode="closest",
+        **layout,
     )
-    named, others = cycle(GUIDANCE_COLOURS), 0
-    for number, run in enumerate(run for run in order if np.isfinite(runs.wind_kt[run]).any()):
-        name, winds = (
-            runs.name[run] + (f" ({runs.age_h[run]:.0f} h old)" if runs.age_h[run] else ""),
-            display.wind(runs.wind_kt[run]),
+
+
+def start_chart(traces: list[Trace], case: Case, display: Display, height: int = HEIGHT, **layout: Any) -> go.Figure:
+    first = max(case.hours[0] - PAST, case.storm.timeline.windows.time[0]) - CYCLE / 2
+    span, swatches = np.array([first, case.hours[-1]]), [("●", OBSERVED, "Fixes")]
+    return wind_chart(traces, display, span, height, case.hours[0], swatches=swatches, **layout)
+
+
+def _parts(case: Case) -> list[tuple[slice, float]]:
+    """The times at which the system is likely to last, and any at which it is not, with the strength of their colour."""
+    likely, unlikely = slice(case.likely_leads + 1), slice(case.likely_leads, None)
+    return [(likely, 1), (unlikely, FADED)] if len(case.hours[unlikely]) > 1 else [(likely, 1)]
+
+
+def _bands(case: Case, winds: np.ndarray, colour: str) -> Iterator[Trace]:
+    for part, strength in _parts(case):
+        clear = 1.0
+        for name, lower, opacity in _BANDS:
+            clear *= 1 - opacity
+            fill, as_seen = faded(colour, strength * opacity), faded(colour, 1 - clear)
+            low, high = winds[lower][part], winds[-1 - lower][part]
+            yield band(name, case.hours[part], low, high, fill, meta=as_seen, showlegend=strength == 1)
+
+
+def _median(case: Case, median: np.ndarray, colour: str) -> Iterator[Trace]:
+    name = case.label if case.judgement else f"{case.label} median"
+    (likely, _), *rest = _parts(case)
+    yield line(name, case.hours[likely], median[likely], colour, 3.5, showlegend=not rest)
+    for unlikely, strength in rest:
+        label = f"{'My forecast' if case.judgement else case.label}, if\u00a0it\u00a0lasts"
+        yield line(
+            "If it lasts (unlikely)", case.hours[unlikely], median[unlikely], faded(colour, strength), 3, meta=label
         )
-        if number < NAMED_AIDS and votes.weight[run]:
-            yield line(name, case.hours, winds, next(named), 1.8, "dash")
-        elif not runs.are(Kind.CHANCE, Kind.TRACK)[run]:
-            shared: dict[str, Any] = {"legendgroup": "aids", "showlegend": not others, "hoverinfo": "skip"}
-            yield line("Other aids", case.hours, winds, faded(OBSERVED, 0.4), 1, **shared)
-            others += 1
+
+
+def _alternatives(case: Case, display: Display, model_colour: str) -> Iterator[Trace]:
+    """Our own other forecasts: the last one, the one with or without guidance, and the one behind a draft."""
+    if case.row:
+        earlier = Case(case.storm, case.row - 1, case.recipe)
+        winds = display.wind(earlier.median_kt())
+        yield line("Previous forecast", earlier.hours, winds, faded(model_colour, 0.8), 1.5, "dot", meta="Previous")
     if case.start.is_guided[0]:
         other = methods.DEFAULT if case.method == methods.CONSENSUS else methods.CONSENSUS
         label = "Cascade alone" if other == methods.DEFAULT else METHOD_NAMES[other]
         yield line(label, case.hours, display.wind(case.median_kt(Recipe(other))), METHOD_COLOURS[other], 2)
+    if case.judgement:
+        yield line(METHOD_NAMES[case.method], case.hours, display.wind(case.median_kt()), model_colour, 2)
 
 
-def wind_chart(traces: list[Trace], display: Display, span: Any, height: int, now: np.datetime64) -> go.Figure:
-    """Traces of wind against time, over the category thresholds."""
-    first, last = plotted(span)
-    shown = [y for trace in traces for x, y in zip(trace["x"], trace["y"], strict=True) if first <= x <= last]
-    top = np.nanmax([*shown, display.wind(70)]) * 1.06
-    # The thresholds are the grid of a second axis, which draws far faster than shapes and annotations.
-    thresholds = axis(
-        overlaying="y",
-        side="right",
-        matches="y",
-        gridcolor=faded(OBSERVED, 0.5),
-        griddash="dot",
-        tickfont={"size": 11},
-        tickvals=display.wind(display.bounds_kt).tolist(),
-        ticktext=list(display.scale.categories),
+def _in_words(case: Case, display: Display) -> str:
+    median_kt = case.forecast.outlook.median_kt[0]
+    ahead = ", ".join(f"{display.text(median_kt[lead_index(lead_h)])} at {lead_h} h" for lead_h in _TOLD_LEADS_H)
+    return (
+        f"Chart of {case.storm.title}'s wind ({display.label}) from {moment(case.time, True)}: "
+        f"{display.observed(case.wind_kt)} now and, if it lasts, {ahead}. The table by lead gives the bands."
     )
-    start = line(
-        "",
-        np.array([now, now]),
-        [0, 2 * top],
-        faded(OBSERVED, 0.6),
-        1,
-        "dot",
-        yaxis="y2",
-        showlegend=False,
-        hoverinfo="skip",
-    )
-    return figure(
-        [start, *traces],
-        height,
-        width_px=760,
-        right=14 + 6 * max(map(len, display.scale.categories)),
-        xaxis=time_axis(range=[first, last]),
-        yaxis=axis(f"Wind ({display.label})", range=[0, float(top)], showgrid=False, hoverformat=".0f"),
-        yaxis2=thresholds | {"range": [0, float(top)]},
-        hovermode="x unified",
-    )
-
-
-def start_chart(traces: list[Trace], case: Case, display: Display, height: int = HEIGHT) -> go.Figure:
-    first = max(case.hours[0] - PAST, case.storm.timeline.windows.time[0]) - CYCLE / 2
-    return wind_chart(traces, display, np.array([first, case.hours[-1]]), height, case.hours[0])
 
 
 def intensity_chart(
     case: Case, display: Display, *, hindsight: bool = True, trial: Forecast | None = None
 ) -> go.Figure:
-    colour = (
-        SUBTASK_COLOURS[case.forecast.subtask[0]] if case.method == methods.DEFAULT else METHOD_COLOURS[case.method]
-    )
-    model_colour, colour = colour, OWN if case.judgement else colour
-    winds = [display.wind(case.from_now(level)) for level in case.forecast.outlook.quantiles_kt[0].T]
-    likely, unlikely = slice(case.likely_leads + 1), slice(case.likely_leads, None)
+    is_cascade = case.method == methods.DEFAULT
+    model_colour = SUBTASK_COLOURS[case.forecast.subtask[0]] if is_cascade else METHOD_COLOURS[case.method]
+    colour = OWN if case.judgement else model_colour
+    winds = display.wind([case.from_now(level) for level in case.forecast.outlook.quantiles_kt[0].T])
     traces = [
-        band(
-            name,
-            case.hours[part],
-            winds[outer][part],
-            winds[-1 - outer][part],
-            faded(colour, strength * opacity),
-            legendrank=2000 - outer,
-            legendgroup=name,
-            showlegend=part is likely,
-        )
-        for part, strength in ((likely, 1), (unlikely, FADED))
-        for name, outer, opacity in _BANDS
-        if part is likely or len(case.hours[part]) > 1
+        *_bands(case, winds, colour),
+        *guidance.traces(case, display),
+        *fixes(case, display, hindsight),
+        *_alternatives(case, display, model_colour),
     ]
-    traces += fixes(case, display, hindsight)
-    if case.row:
-        earlier = Case(case.storm, case.row - 1, case.recipe)
-        traces.append(
-            line(
-                "Previous forecast",
-                earlier.hours,
-                display.wind(earlier.median_kt()),
-                faded(model_colour, 0.8),
-                1.5,
-                "dot",
-            )
-        )
-    traces += _guidance(case, display)
-    if case.judgement:
-        traces.append(line(METHOD_NAMES[case.method], case.hours, display.wind(case.median_kt()), model_colour, 2))
     if trial:
         tried_kt = np.r_[trial.starts.wind_kt, trial.outlook.median_kt[0]]
         traces.append(line("Trial (not saved)", case.hours, display.wind(tried_kt), TRIAL, 3, "dashdot"))
-    traces.append(
-        line(
-            case.label if case.judgement else f"{case.label} median",
-            case.hours[likely],
-            winds[3][likely],
-            colour,
-            3.5,
-            legendrank=1500,
-        )
-    )
-    if len(case.hours[unlikely]) > 1:
-        traces.append(
-            line(
-                "If it lasts (unlikely)",
-                case.hours[unlikely],
-                winds[3][unlikely],
-                faded(colour, FADED),
-                2.5,
-                legendrank=1600,
-            )
-        )
-    return start_chart(traces, case, display)
+    return start_chart([*traces, *_median(case, winds[_MEDIAN], colour)], case, display, alt=_in_words(case, display))

@@ -89,8 +89,6 @@ def over_land(traces: list[Trace], view: View, height: int, under: Sequence[Trac
             tickvals=list(parallels),
             ticktext=[f"{abs(y)}°{'S' * (y < 0)}{'N' * (y > 0)}" for y in parallels],
         ),
-        dragmode="pan",
-        left=42,
         **layout,
     )
 
@@ -155,4 +153,4 @@ def storms_map(fixes: pd.DataFrame, display_of: Mapping[str, Display], height: i
                 hoverinfo="text",
             )
         )
-    return over_land(traces, View.around(lat, lon), height, width_px=1200, clickmode="event+select")
+    return over_land(traces, View.around(lat, lon), height, clickmode="event+select")

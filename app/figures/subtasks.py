@@ -126,7 +126,7 @@ def cascade_drawing(active: Sequence[stages.Stage]) -> go.Figure:
         HEIGHT,
         xaxis=hidden | {"range": [-0.7, 2.8]},
         yaxis=hidden | {"range": [-9.3, 1.3]},
-        left=0,
+        margin=dict.fromkeys("lrtb", 4),
         annotations=labels,
         showlegend=False,
         hovermode=False,

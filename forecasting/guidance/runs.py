@@ -165,12 +165,25 @@ def latest_runs(starts: pd.DataFrame, guidance: pd.DataFrame, least_age_h: float
     )
 
 
-def members_resampled(runs: Runs, pair: int) -> tuple[np.ndarray, np.ndarray]:
-    """The latitudes and longitudes of one ensemble's members, as (member, 1 + lead) from our start time on."""
+def _members(runs: Runs, pair: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One ensemble's points, with each member as a run of its own, and a row for each member."""
     points = runs.member_points[pair]()
     points = points.assign(run=points.groupby(["aid", "member"]).ngroup()).sort_values(["run", "lead_h"])
-    members = pd.DataFrame({"run": points["run"].unique(), "age_h": runs.age_h[pair]})
+    return points, points.drop_duplicates("run").assign(age_h=runs.age_h[pair])
+
+
+def members_resampled(runs: Runs, pair: int) -> tuple[np.ndarray, np.ndarray]:
+    """The latitudes and longitudes of one ensemble's members, as (member, 1 + lead) from our start time on."""
+    points, members = _members(runs, pair)
     return _resampled(points, "lat", members), _resampled(points, "lon", members)
+
+
+def member_winds(runs: Runs, pair: int) -> tuple[list[str], np.ndarray]:
+    """The names of one ensemble's members, and their winds in knots as (member, 1 + lead) from our start time on."""
+    points, members = _members(runs, pair)
+    is_one_aid = members["aid"].nunique() == 1
+    names = members["aid"].astype(str) + (" member " + members["member"].astype(str) if is_one_aid else "")
+    return names.tolist(), _resampled(points, "wind_kt", members)
 
 
 def joined_to_now(series: np.ndarray, now: np.ndarray) -> np.ndarray:
