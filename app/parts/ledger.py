@@ -43,8 +43,10 @@ def _table(issues: pd.DataFrame) -> None:
     st.dataframe(shown[list(columns)], hide_index=True, column_config=columns, height=min(38 + 35 * len(shown), 250))  # type: ignore[arg-type]
 
 
-def _one(issue: pd.Series) -> None:
-    found = issuing.issued_forecast(issue["number"])
+def show_issue(number: int) -> None:
+    """One issued forecast against what happened."""
+    issues = ledger.issues(Desk())
+    issue, found = issues[issues["number"] == number].iloc[0], issuing.issued_forecast(number)
     display = settings.for_track(issue["lon"], OVERALL_FACTOR if np.isnan(issue["factor"]) else issue["factor"])
     chart(issued_chart(found.by_lead, issue["base_time"], issue["wind_kt"], display), "issued")
     st.caption(plain(found.made_from))
@@ -78,4 +80,4 @@ def show() -> None:
             on_click=attempt,
             args=(withdraw,),
         )
-    _one(issue)
+    show_issue(int(number))

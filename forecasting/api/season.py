@@ -80,5 +80,6 @@ def season_report(
     on_desk = sources is None
     season, tracks = _from_desk(season) if on_desk else _from_files(season, load_tracks(sources, options=options))
     issues: pd.DataFrame = ledger.issues(Desk()) if on_desk and issued else ledger.ISSUES.empty()
+    issues = issues[issues["storm"].isin(tracks.fixes["storm"])]
     found = synoptic_starts(replace(tracks, guidance=GUIDANCE.empty()))
-    return report(season, season_cases.make(tracks, found, issues, delay_h), delay_h)
+    return report(season, season_cases.make(tracks, found, issues, delay_h), delay_h, len(issues))

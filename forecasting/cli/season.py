@@ -52,7 +52,7 @@ def _print_text(report: SeasonReport, lead_h: int | None) -> None:
     leads_h = sorted(set(report.errors["lead_h"]))
     if lead_h is not None and lead_h not in leads_h:
         raise InputError(f"No case has a lead of {lead_h} h. Choose from {', '.join(map(str, leads_h))}.")
-    for line in (f"Season {report.season}. {_WINDS}", *report.notes):
+    for line in (f"Season {report.season}. {_WINDS}", *report.warnings, *report.notes):
         print_line(line)
     for title, table in _for_the_eye(report, lead_h or report.usual_lead_h).items():
         if len(table):
@@ -61,9 +61,10 @@ def _print_text(report: SeasonReport, lead_h: int | None) -> None:
 
 
 def _print_json(report: SeasonReport) -> None:
-    heading = {"season": report.season, "unit": "kt", "averaging_minutes": 1, "notes": report.notes}
+    heading = {"season": report.season, "unit": "kt", "averaging_minutes": 1}
+    remarks = {"warnings": report.warnings, "notes": report.notes}
     tables = {name: json.loads(exports.to_json(_rounded(table, 4))) for name, table in report.tables().items()}
-    print(json.dumps(heading | tables))
+    print(json.dumps(heading | remarks | tables))
 
 
 @with_reading_options
@@ -81,7 +82,7 @@ def season(
     """Compare the office's forecasts, the models and each aid over a season, on the cases that they share."""
     report = season_report(files or None, season=season, issued=issued, delay_h=delay, options=options)
     if table or form == Format.csv:
-        note(" ".join([f"Season {report.season}.", _WINDS, *report.notes]))
+        note(" ".join([f"Season {report.season}.", _WINDS, *report.warnings, *report.notes]))
         print_table(_rounded(report.tables()[table or "errors"], 4), form)
     elif form == Format.json:
         _print_json(report)

@@ -36,6 +36,8 @@ class SeasonReport:
     """Hits, misses and false alarms for rapid intensification."""
     notes: tuple[str, ...]
     """What the scores rest on."""
+    warnings: tuple[str, ...]
+    """Why the scores may flatter."""
 
     @property
     def subject(self) -> str:
@@ -83,23 +85,31 @@ def _by_storm(shared: pd.DataFrame) -> pd.DataFrame:
     return scores.drop(columns="storms")
 
 
-def _notes(rows: pd.DataFrame, delay_h: float) -> tuple[str, ...]:
+def _notes(rows: pd.DataFrame, delay_h: float, in_ledger: int) -> tuple[str, ...]:
     issues, has_aids = rows["issue"].nunique(), rows["forecast"].astype("str").str.startswith(AID).any()
+    left_out = f"It leaves out {count(in_ledger - issues, 'issued forecast')}"
     notes = {
         f"It scores {count(issues, 'issued forecast')}: the first that stands from each start.": issues,
+        f"{left_out}: an amendment, withdrawn, in hindsight, off the cycle or with no outcome.": in_ledger > issues,
         "No issued forecast is scored, so the sample is drawn from every fix.": not issues,
-        "These forecasts were issued in hindsight, so they are no test of skill.": rows["hindsight"].any(),
         "Each aid is the run that was on the desk when the forecast was issued.": issues and has_aids,
         f"A model's run counts from {delay_h:g} h after its start, when it would have arrived.": has_aids
         and not issues,
         "The models and baselines are run again on today's fixes, and later fixes give the outcomes.": True,
-        "Some forecasts start from final tracks, which makes the models look better.": rows["final"].any(),
     }
     return tuple(note for note, applies in notes.items() if applies)
 
 
-def report(season: int, cases: Cases, delay_h: float) -> SeasonReport:
-    """`cases` come from `season_cases.make`."""
+def _warnings(rows: pd.DataFrame) -> tuple[str, ...]:
+    warnings = {
+        "These forecasts were issued in hindsight, so they are no test of skill.": rows["hindsight"].any(),
+        "Some forecasts start from final tracks, which makes the models look better.": rows["final"].any(),
+    }
+    return tuple(warning for warning, applies in warnings.items() if applies)
+
+
+def report(season: int, cases: Cases, delay_h: float, in_ledger: int) -> SeasonReport:
+    """`cases` come from `season_cases.make`, and `in_ledger` counts all that was issued on their storms."""
     every = homogeneous.per_case(cases, USUAL_LEADS_H)
     aids = [name for name in cases.forecasts if name.startswith(AID)]
     rows = homogeneous.common(every, [OFFICE]) if OFFICE in cases.forecasts else every
@@ -116,5 +126,6 @@ def report(season: int, cases: Cases, delay_h: float) -> SeasonReport:
         storms=_by_storm(shared),
         worst=_worst(rows[rows["forecast"] == cases.tested]),
         rapid=rapid.contingency(shared),
-        notes=_notes(rows, delay_h),
+        notes=_notes(rows, delay_h, in_ledger),
+        warnings=_warnings(rows),
     )

@@ -154,7 +154,7 @@ def test_every_figure_is_valid_plotly():
         skill.error_by_lead(found.errors, KNOTS),
         skill.error_by_subtask(found.errors, KNOTS),
         skill.coverage(found.errors),
-        skill.reliability(found.reliability),
+        skill.reliability(found.reliability, KNOTS),
     ]
     names = [{trace.name for trace in go.Figure(figure.to_dict()).data} for figure in figures]
     assert {
