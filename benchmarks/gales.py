@@ -116,7 +116,7 @@ def _report(title: str, happened: np.ndarray, chances: dict[str, np.ndarray]) ->
 def _gale_cases(
     track: pd.DataFrame, model: Model | None, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """For each fix and place: the peers' inputs, what happened, our chances, and whether the place is near the track."""
+    """For each fix and place: the peers' inputs, what happened, our chances, and whether it is near the track."""
     lat, lon = np.hstack([gale_truth.random_places(track, rng), gale_truth.blind_places(track, rng)])
     is_near = np.tile(np.arange(len(lat)) < gale_truth.PLACES_PER_STORM, len(track))
     ours = _chances(predict(starts(Tracks(track), every_fix=True), model=model), lat, lon)
