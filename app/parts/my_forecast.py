@@ -66,7 +66,7 @@ def _standing(case: Case, draft: Draft) -> str:
 
 
 def _status(shown: Case, draft: Draft | None, display: Display) -> None:
-    how = f"Winds are in {display.label}. A blank wind follows {METHOD_NAMES[shown.method]} on your track."
+    how = f"Winds are in {display.label}. A blank wind follows the shape of {METHOD_NAMES[shown.method]} on your track."
     if draft is None:
         st.markdown(f"**Nothing is drafted from this start, so the page shows the model's forecast.** {how}")
     elif shown.judgement is None:
@@ -77,9 +77,20 @@ def _status(shown: Case, draft: Draft | None, display: Display) -> None:
         st.markdown(f":violet-background[**This is a forecaster's draft, not the model's.**] {plain(kept)} {how}")
 
 
+def _peak_kt(judgement: Judgement, form: Form) -> float:
+    return max((wind.knots(form.display.factor) for wind in judgement.winds), default=0)
+
+
 def _offer_earlier(form: Form, earlier: Draft) -> None:
     def carry() -> None:
-        form.sheet.save(earlier.content.carried(form.sheet.case.start, form.units))
+        carried = earlier.content.carried(form.sheet.case.start, form.units)
+        form.sheet.save(carried)
+        before_kt, after_kt = (_peak_kt(each, form) for each in (earlier.content.judgement, carried))
+        if after_kt < before_kt - 1:
+            before, after = form.display.text(before_kt), form.display.text(after_kt)
+            st.toast(
+                f"Your peak of {before} is not at a new lead. It is now {after} {form.display.label}.", duration="long"
+            )
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.info(plain(f"There is a draft from {moment(earlier.content.base_time)}, {_saved(earlier)}."))

@@ -94,7 +94,12 @@ class Form:
             st.session_state["draft trouble"] = self.sheet.key, error
 
     def apply(self) -> None:
-        self.attempt(lambda: self.sheet.save(self.typed()))
+        self.attempt(self._save)
+
+    def _save(self) -> None:
+        """It says where the draft went, as a colleague's newer fix may now come on screen."""
+        if self.sheet.save(self.typed()):
+            st.toast(f"Saved the draft from {moment(self.sheet.case.time)}.")
 
     def save_over(self, theirs: Draft | None) -> None:
         replace(self.sheet, seen=theirs).save(self.typed())
@@ -120,7 +125,7 @@ def _wind_box(form: Form, shown: Case, lead_h: int) -> None:
         f"+{lead_h} h · {moment(shown.time + pd.Timedelta(hours=lead_h))}",
         form.wind_text(lead_h),
         key=form.key("wind", lead_h),
-        placeholder=f"{display.text(model_kt)} {display.unit}",
+        placeholder=f"{display.text(shown.forecast.outlook.median_kt[0, lead_index(lead_h)])} {display.unit}",
         autocomplete="off",
     )
     given = f" · given as {wind.value:g} {wind.unit}, {wind.minutes}-min" if wind and not form.is_as_given(wind) else ""

@@ -8,6 +8,9 @@ from forecasting.guidance.paths import from_here
 from forecasting.guidance.runs import Runs, members_resampled
 from forecasting.tracks.fixes import wrap
 
+LEAST_MEMBERS = 4
+"""Fewer say too little of where else the storm may go."""
+
 
 @dataclass(frozen=True)
 class MemberTracks:
@@ -35,7 +38,9 @@ def _positions(runs: Runs, pair: int, here: np.ndarray) -> np.ndarray:
 def member_tracks(runs: Runs, here: np.ndarray) -> MemberTracks | None:
     """Of one start's runs, given its longitude and latitude. None if no ensemble reaches past the start."""
     found = {runs.aid[pair].family: _positions(runs, pair, here) for pair in np.flatnonzero(runs.members).tolist()}
-    if not (found := {family: positions for family, positions in sorted(found.items()) if len(positions)}):
+    if not (
+        found := {family: positions for family, positions in sorted(found.items()) if len(positions) >= LEAST_MEMBERS}
+    ):
         return None
     ensemble = np.repeat(np.arange(len(found)), [len(positions) for positions in found.values()])
     return MemberTracks(np.concatenate(list(found.values())), ensemble, tuple(found))

@@ -15,18 +15,20 @@ WIDTH_POWER, HAZARD_POWER = 0.5, -2
 """The bands' width, and the rate of dissipation, go as these powers of the forecaster's wind over the model's."""
 MOST_ENDED = {25: 0.45, 34: 0.25, 64: 0.1}
 """By wind in knots, the greatest chance of having dissipated at a lead for which the forecaster gives that wind."""
-_KNOTS_H = np.array([0, *WARNING_LEADS_H])
+SHIFT_MEMORY_H = 36
+"""After the last wind that is given, its departure from the model fades by a factor of e in this time."""
 
 
 def _median_kt(model_kt: np.ndarray, given_kt: dict[int, float], now_kt: float) -> np.ndarray:
-    """Between warning leads it keeps the model's shape, but makes no peak or dip that nobody forecast."""
-    model_at_knots_kt = np.interp(_KNOTS_H, HOURS, np.r_[now_kt, model_kt])
-    knots_kt = np.array([given_kt.get(lead_h, kt) for lead_h, kt in zip(_KNOTS_H, model_at_knots_kt, strict=True)])
-    shaped_kt = model_kt + np.interp(LEADS_H, _KNOTS_H, knots_kt - model_at_knots_kt)
-    after = np.searchsorted(_KNOTS_H, LEADS_H)
-    is_given = np.isin(_KNOTS_H, [0, *given_kt])
-    bounds_kt = knots_kt[after - 1], knots_kt[after], np.where(is_given[after - 1] & is_given[after], np.nan, model_kt)
-    return shaped_kt.clip(np.nanmin(bounds_kt, axis=0), np.nanmax(bounds_kt, axis=0))
+    """It keeps the model's shape, but between two given winds it makes no peak or dip that nobody forecast."""
+    given_h, winds_kt = np.array([(0, now_kt), *sorted(given_kt.items())]).T
+    shifts_kt = winds_kt - np.interp(given_h, HOURS, np.r_[now_kt, model_kt])
+    fading = np.exp(-np.maximum(LEADS_H - given_h[-1], 0) / SHIFT_MEMORY_H)
+    shaped_kt = np.maximum(model_kt + np.interp(LEADS_H, given_h, shifts_kt) * fading, min(LEAST_WIND_KT, *winds_kt))
+    after = np.searchsorted(given_h, LEADS_H).clip(max=len(given_h) - 1)
+    is_between = (given_h[-1] >= LEADS_H) & ((after > 1) | (given_h[1] == WARNING_LEADS_H[0]))
+    least_kt, most_kt = np.sort([winds_kt[after - 1], winds_kt[after]], axis=0)
+    return np.where(is_between, shaped_kt.clip(least_kt, most_kt), np.minimum(shaped_kt, max(STRONGEST_KT, now_kt)))
 
 
 def _p_ended(model: Outlook, ratio: np.ndarray, given_kt: dict[int, float]) -> np.ndarray:
@@ -51,8 +53,7 @@ def _about(outlook: Outlook, median_kt: np.ndarray) -> Outlook:
 def through(model: Outlook, given_kt: dict[int, float], now_kt: float) -> Outlook:
     """One start's outlook, with these 1-minute knots by lead in hours as its median.
 
-    At a warning lead that is not given, the median stays the model's. The limits of sea and land are not applied
-    again, since the forecaster has overruled them.
+    The limits of sea and land are not applied again, since the forecaster has overruled them.
     """
     if not given_kt:
         return model

@@ -4,11 +4,12 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from forecasting.models.outlook import logit
 from forecasting.predictors.inputs import STEP_H
 from forecasting.threats import coast
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import distance_km
-from forecasting.tracks.units import MAX_WIND_KT
+from forecasting.tracks.units import ESTIMATE_ERROR, MAX_WIND_KT
 
 SAMPLE_DEGREES = 0.8 / coast.CELLS_PER_DEGREE
 """A track is looked at more often than once a cell, so that it cannot hop over an island."""
@@ -87,4 +88,11 @@ def _wind_at_coast_kt(wind_kt: np.ndarray, scenario: np.ndarray, step: np.ndarra
     """
     earlier, last, following = (wind_kt[scenario, point] for point in (np.maximum(step - 1, 0), step, step + 1))
     trend_kt = TREND_KEPT * (last - earlier).clip(-MAX_TREND_KT, MAX_TREND_KT)
-    return (last + share * np.maximum(trend_kt, following - last)).clip(0, MAX_WIND_KT)
+    doubt_kt = np.where(step == 0, _present_error_kt(wind_kt)[scenario], 0)
+    return (last + doubt_kt + share * np.maximum(trend_kt, following - last)).clip(0, MAX_WIND_KT)
+
+
+def _present_error_kt(wind_kt: np.ndarray) -> np.ndarray:
+    """(scenario) the present wind is itself an estimate. Its errors go in the order of the next winds."""
+    level = (wind_kt[:, 1].argsort(kind="stable").argsort() + 0.5) / len(wind_kt)
+    return ESTIMATE_ERROR * np.sqrt(wind_kt[:, 0]) * logit(level) * np.sqrt(3) / np.pi

@@ -22,10 +22,10 @@ class Scenarios:
     radii_km: np.ndarray
     """(threshold, quadrant, scenario, point) how far winds of 34, 50 and 64 kt reach, while the peak is that strong."""
     centre_lat: np.ndarray
-    """(point) the track that they scatter about."""
+    """(point) the track in use."""
     centre_lon: np.ndarray
     members: int
-    """How many ensemble members gave their tracks. They are the first scenarios, almost as they were issued."""
+    """So many of the first scenarios are an ensemble's members, almost as they were issued."""
     basis: str
     """A sentence that says which track they rest on."""
 

@@ -5,9 +5,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from forecasting.guidance.members import member_tracks
+from forecasting.guidance.aids import Kind
+from forecasting.guidance.members import MemberTracks, member_tracks
 from forecasting.guidance.paths import MEASURED_ERRORS
-from forecasting.prediction.own_track import EDITED
 from forecasting.prediction.starts import Starts
 from forecasting.predictors import path
 from forecasting.predictors.build import year_fraction
@@ -41,6 +41,7 @@ class DrawnTracks:
     """(scenario, point) whether the member that a scenario follows has lost the storm."""
     members: int
     basis: str
+    """What they rest on, as the end of a sentence."""
 
 
 def _recent_motions(windows: Windows) -> list[np.ndarray]:
@@ -113,37 +114,59 @@ def _continued(members: np.ndarray, centre: np.ndarray) -> np.ndarray:
 def _basis(start: Starts, own_kind: TrackKind) -> str:
     if not (source := start.track_source[0]):
         made_from = "one fix and the usual motion" if own_kind == TrackKind.CLIMATOLOGICAL else "the recent motion"
-        return f"This rests on a track extrapolated from {made_from}, so the chances are widely spread."
+        return f"a track extrapolated from {made_from}, so the chances are widely spread"
     reach_h = LEADS_H[np.isfinite(start.given.lat[0])].max(initial=0)
-    beyond = f" to {reach_h} h, extrapolated after that" if reach_h < LEADS_H[-1] else ""
-    return f"This rests on the {source} track{beyond}."
+    beyond = f" to {reach_h} h (extrapolated after that)" if reach_h < LEADS_H[-1] else ""
+    return f"the {source} track{beyond}"
 
 
-def draw_tracks(start: Starts, constants: Constants, scenarios: int, rng: np.random.Generator) -> DrawnTracks:
-    """The tracks of one start."""
-    own_kind = TrackKind.EXTRAPOLATED if start.windows.depth[0] > 1 else TrackKind.CLIMATOLOGICAL
-    kind = TrackKind.FORECAST if np.isfinite(start.given.lat).any() else own_kind
+def _centre(start: Starts, kind: TrackKind, constants: Constants) -> np.ndarray:
+    """(axis, point) the track in use. One that is only extrapolated is corrected for its usual drift."""
     expected = path.expected(start.windows, start.given, moving=True)
     centre = np.concatenate([expected.lon - expected.lon[0, 0] + expected.lon[0, 0] % 360, expected.lat])
     drift_km = np.einsum("t,tal->al", drift_terms(start.windows)[0], constants.drift_km[kind])
-    if start.track_source[0] != EDITED:  # Positions that a forecaster typed stay where they are.
-        centre = centre + _from_zero(in_degrees(drift_km, centre[1, 1:]))
+    return centre + _from_zero(in_degrees(drift_km, centre[1, 1:]))
+
+
+def _ensembles(start: Starts, here: np.ndarray) -> MemberTracks | None:
+    """The members to follow. On a track that a forecaster chose there are none, unless it is an ensemble's own."""
+    is_wanted = start.runs.name == start.track_source[0] if start.is_track_chosen else ~start.unwanted
+    return member_tracks(start.runs.take(is_wanted), here) if start.track_source[0] else None
+
+
+def _on_members(ensemble: MemberTracks, about_centre: DrawnTracks, spread: np.ndarray) -> DrawnTracks:
+    """Each scenario on a member's track, with a part of the error that it had about the centre."""
+    members, followed = (
+        _continued(ensemble.position, about_centre.centre),
+        ensemble.shared_out(len(about_centre.position)),
+    )
+    lacking_share = np.sqrt(np.maximum(1 - members[followed, :, 1:].var(axis=0) / spread**2, 0))
+    blur = _from_zero(np.maximum(lacking_share, LEAST_BLUR)) * (about_centre.position - about_centre.centre)
+    basis = f"the tracks of {count(len(members), 'member')} of {' and '.join(ensemble.families)}"
+    has_ended = np.isnan(ensemble.position[followed, 0])
+    return DrawnTracks(members[followed] + blur, about_centre.centre, has_ended, len(members), basis)
+
+
+def _half_and_half(on_members: DrawnTracks, about_centre: DrawnTracks, rng: np.random.Generator) -> DrawnTracks:
+    """The first few stay on their members, for a map to draw. The rest are mixed evenly."""
+    scenarios = len(on_members.position)
+    shown = min(on_members.members, scenarios // 20)
+    follows = np.r_[np.ones(shown, bool), rng.permutation(scenarios - shown) < scenarios // 2 - shown]
+    position = np.where(follows[:, None, None], on_members.position, about_centre.position)
+    basis = f"{about_centre.basis} and, in equal part, on {on_members.basis}"
+    return DrawnTracks(position, about_centre.centre, on_members.has_ended & follows[:, None], shown, basis)
+
+
+def draw_tracks(start: Starts, constants: Constants, scenarios: int, rng: np.random.Generator) -> DrawnTracks:
+    """The tracks of one start. An official track, or a consensus of tracks, counts as much as all the ensembles."""
+    own_kind = TrackKind.EXTRAPOLATED if start.windows.depth[0] > 1 else TrackKind.CLIMATOLOGICAL
+    kind = TrackKind.FORECAST if np.isfinite(start.given.lat).any() else own_kind
+    centre = _centre(start, kind, constants)
     spread = in_degrees(_spread_km(start, own_kind, constants), centre[1, 1:])
-    errors, basis = _unit_errors(kind, constants, scenarios, rng), _basis(start, own_kind)
-
-    ensemble = member_tracks(start.runs.take(~start.unwanted), centre[:, 0]) if kind == TrackKind.FORECAST else None
-    if ensemble is None:
-        has_ended = np.zeros((scenarios, centre.shape[1]), bool)
-        return DrawnTracks(centre + _from_zero(spread * errors), centre, has_ended, 0, basis)
-
-    members, followed = _continued(ensemble.position, centre), ensemble.shared_out(scenarios)
-    mean = members[followed].mean(axis=0)
-    lacking = np.sqrt(np.maximum(spread**2 - members[followed].var(axis=0)[:, 1:], 0))
-    blur = np.maximum(lacking, LEAST_BLUR * spread)
-    described = f"{count(len(members), 'member')} of {' and '.join(ensemble.families)}"
-    if start.is_track_chosen:
-        basis = f"{basis} Its spread is that of {described}."
-    else:
-        centre, basis = mean, f"This rests on the tracks of {described}."
-    position = centre + members[followed] - mean + _from_zero(blur * errors)
-    return DrawnTracks(position, centre, np.isnan(ensemble.position[followed, 0]), len(members), basis)
+    position = centre + _from_zero(spread * _unit_errors(kind, constants, scenarios, rng))
+    about_centre = DrawnTracks(position, centre, np.zeros_like(position[:, 0], bool), 0, _basis(start, own_kind))
+    if (ensemble := _ensembles(start, centre[:, 0])) is None:
+        return about_centre
+    on_members = _on_members(ensemble, about_centre, spread)
+    is_official = start.runs.are(Kind.OFFICIAL, Kind.TRACK)[start.runs.name == start.track_source[0]].any()
+    return _half_and_half(on_members, about_centre, rng) if is_official else on_members

@@ -12,6 +12,8 @@ PER_KNOT = {"kt": 1.0, "km/h": 1.852, "m/s": 1852 / 3600, "mph": 1852 / 1609.344
 MAX_WIND_KT = 200
 """No cyclone has been analysed above 185 kt, so anything beyond this is a mistake."""
 MAX_SHEAR_KT = 120
+ESTIMATE_ERROR = 0.7
+"""The scatter of a wind that is estimated on the day, over the square root of that wind in knots."""
 
 # An agency's 10-minute wind over JTWC's 1-minute wind, on shared fixes of 35 kt or more in 2005-2024.
 WEST_FACTOR, EAST_FACTOR, OVERALL_FACTOR = 0.88, 0.92, 0.90

@@ -9,13 +9,12 @@ from forecasting.predictors.inputs import LEADS_H, STEP_H
 from forecasting.predictors.path import FORECAST_ERROR, GivenTrack
 from forecasting.predictors.windows import Windows
 from forecasting.tracks.fixes import KM_PER_DEGREE
+from forecasting.tracks.units import ESTIMATE_ERROR
 
 PULL, PIVOT_KT = 0.034, 57
 """Estimates are pulled towards a middling wind by this share of their distance from it."""
 LAG, SMOOTHING = 0.27, 0.10
 """They miss this share of the last 6 hours' change, and hindsight moves this share of it into the next."""
-SCATTER = 0.7
-"""Their random error has a standard deviation of this times the square root of the wind in knots."""
 WIND_MEMORY, POSITION_MEMORY = 0.44, 0.35
 """Correlations between the errors of consecutive fixes."""
 POSITION_SCATTER = 12
@@ -34,7 +33,7 @@ def estimated(final: Windows, next_kt: np.ndarray, rng: np.random.Generator) -> 
     wind_kt = final.wind_kt
     changes_kt = np.nan_to_num(-np.diff(wind_kt, prepend=next_kt[:, None], append=np.float32(np.nan)))
     bias_kt = SMOOTHING * changes_kt[:, :-1] - LAG * changes_kt[:, 1:] - PULL * (wind_kt - PIVOT_KT)
-    scatter_kt = SCATTER * np.sqrt(wind_kt) * red_noise(wind_kt.shape, WIND_MEMORY, rng)
+    scatter_kt = ESTIMATE_ERROR * np.sqrt(wind_kt) * red_noise(wind_kt.shape, WIND_MEMORY, rng)
     rough_kt = wind_kt + bias_kt + scatter_kt
     # JTWC rounds to 5 kt, but a wind converted from another unit or averaging period is not round.
     rough_kt = np.where(rng.random((len(final), 1)) < 0.75, 5 * np.round(rough_kt / 5), rough_kt)

@@ -11,6 +11,7 @@ from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.path import FORECAST_ERROR, GivenTrack
 from forecasting.threats import constants
 from forecasting.threats.drawing import draw
+from forecasting.threats.landfall import landfall
 from forecasting.threats.reach import onset_h
 from forecasting.tracks import radii
 from forecasting.tracks.fixes import KM_PER_DEGREE, distance_km, wrap
@@ -93,13 +94,19 @@ def test_an_ensemble_that_splits_threatens_both_ways_and_not_the_middle(lon, eas
     assert min(north, south) > 0.45 and middle < 0.02
 
 
-def test_a_chosen_track_takes_only_its_spread_from_the_members():
+def test_a_chosen_track_is_followed_though_the_members_go_elsewhere():
     lat, lon = OPEN_SEA
     line = np.array([np.full(len(LEADS_H), lat), lon + LEADS_H / 12, np.full(len(LEADS_H), FORECAST_ERROR)])
     chosen = start(fixes(lat, lon), *two_camps(lat, lon)).with_track(GivenTrack(*line[:, None]), "NFFN")
-    scenarios = draw(predict(chosen))
-    assert scenarios.lon[:, -1].mean() == pytest.approx(lon + 10, abs=0.1)
-    assert scenarios.lat[:, -1].std() > 4
+    assert np.isfinite(onset_h(draw(predict(chosen)), [lat], [lon + 4])[0]).mean() > 0.7
+
+
+@pytest.mark.parametrize(("members", "on_official_track"), [(10, 0.5), (1, 1)])
+def test_an_official_track_counts_as_much_as_an_ensemble_and_more_than_one_member(members, on_official_track):
+    scenarios = drawn(fixes(*OPEN_SEA), run("NFFN", *OPEN_SEA, eastward=0.7), *two_camps(*OPEN_SEA)[:members])
+    assert (scenarios.lon[:, -1] > OPEN_SEA[1]).mean() == pytest.approx(on_official_track, abs=0.01)
+    assert scenarios.centre_lon[-1] == pytest.approx(OPEN_SEA[1] + 14, abs=0.2)
+    assert "the NFFN track" in scenarios.basis
 
 
 def test_the_reported_radii_hold_at_the_start_and_then_relax():
@@ -131,3 +138,9 @@ def test_no_start_uses_constants_that_saw_its_season():
     for season in range(1980, 2030):
         [(first, last)] = [period for period, fit in fits.items() if fit is constants.for_season(season)]
         assert not first <= season <= last
+
+
+def test_the_wind_at_a_coast_three_hours_away_still_has_a_band():
+    [coast, *_] = landfall(drawn(fixes(-19, 49.5, 120))).coasts.itertuples()
+    assert coast.likeliest - NOW < pd.Timedelta(hours=6)
+    assert 105 < coast.q10 < coast.wind_kt - 5 < coast.q90 - 10
