@@ -37,15 +37,21 @@ def note(text: str) -> str:
     return f'<span class="cc-note">{escape(text)}</span>'
 
 
+def unseen(text: str) -> str:
+    """For screen readers alone."""
+    return f'<span class="cc-unseen">{escape(text)}</span>'
+
+
 def table(caption: str, heading: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     def cell(content: Cell) -> str:
         text, colour = (content, "none") if isinstance(content, str) else content
         return f'<td style="background:{colour}">{escape(text)}</td>'
 
-    head = "".join(f'<th scope="col">{escape(text)}</th>' for text in heading)
+    head = "".join(f'<th scope="col">{escape(text)}</th>' if text else "<td></td>" for text in heading)
     body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
     content = f"<caption>{escape(caption)}</caption><tr>{head}</tr>{body}"
-    return f'<div class="cc-scroll"><table class="cc-table">{content}</table></div>'
+    # A table that is wider than a phone scrolls in its own box, which the keyboard must be able to reach.
+    return f'<div class="cc-scroll" tabindex="0"><table class="cc-table">{content}</table></div>'
 
 
 def tile(above: str, figure: str, beside: str, below: str, colour: str) -> str:
@@ -86,6 +92,15 @@ def _peak_tile(case: Case, display: Display) -> str:
     return _wind_tile(f"Forecast peak: {when}", median_kt[lead], band, display)
 
 
+def _rapid_tile(case: Case, display: Display) -> str:
+    """The rises are in the page's unit and averaging period."""
+    first, *others = case.forecast.outlook.p_rapid[0]
+    rise, *larger = (f"{display.text(rise_kt)} {display.unit} in {lead_h}\u00a0h" for rise_kt, lead_h in RAPID)
+    below = " · ".join(f"{percent(chance)} for {each}" for chance, each in zip(others, larger, strict=True))
+    colour = "#D55E00" if first >= 0.2 else NEUTRAL
+    return tile(f"Rapid intensification ({display.minutes}-min)", percent(first), rise, below, colour)
+
+
 def _own_tile(case: Case) -> str:
     return tile(case.label, "Forecaster's", "", f"not the model's; blanks follow {METHOD_NAMES[case.method]}", OWN)
 
@@ -112,7 +127,7 @@ def _basis_tile(case: Case) -> str:
 
 
 def headline(case: Case, display: Display) -> str:
-    storm, chances = case.storm, case.forecast.outlook.p_rapid[0]
+    storm = case.storm
     kind = (
         "best track"
         if case.fix["final"]
@@ -125,10 +140,6 @@ def headline(case: Case, display: Display) -> str:
         if case.fix["edited"] and storm.agency not in storm.track_ends
         else f"{storm.agency or 'own'} {kind}"
     )
-    slower = " · ".join(
-        f"{percent(chance)} for {knots} in {lead_h} h"
-        for chance, (knots, lead_h) in zip(chances[1:], RAPID[1:], strict=True)
-    )
     tiles = (
         tile(
             f"{storm.atcf_id or storm.id} · {source}",
@@ -139,13 +150,7 @@ def headline(case: Case, display: Display) -> str:
         ),
         _present_tile(case, display),
         _peak_tile(case, display),
-        tile(
-            "Rapid intensification (1-min)",
-            percent(chances[0]),
-            "30 kt in 24 h",
-            slower,
-            "#D55E00" if chances[0] >= 0.2 else NEUTRAL,
-        ),
+        _rapid_tile(case, display),
         _own_tile(case) if case.judgement else _basis_tile(case),
     )
     return f'<div class="cc-headline">{"".join(tiles)}</div>'

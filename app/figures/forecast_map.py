@@ -1,7 +1,7 @@
 """One start's map: the chance of gales, the tracks that the storm may take, and the places in its way."""
 
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import numpy as np
@@ -13,26 +13,26 @@ from forecasting.threats.assessment import Threats
 from forecasting.threats.gale_field import Polygon
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import instants, wrap
+from forecasting.wording import position
 
 from ..case import Case
 from ..colours import GALES, OBSERVED, SUBTASK_COLOURS, faded
 from ..display import Display, percent
 from ..threats import leading
 from . import labels
-from .base import Trace, line
+from .base import Trace, bundle, line
 from .intensity import HEIGHT
-from .maps import View, dots, over_land, wind_hover
+from .lettering import FONT_PX, shortened
+from .maps import View, category_key, dots, least_plot_px, over_land, wind_hover
 
 LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_MEMBERS, SAMPLE_TRACKS, MARKED_PLACES = 51, 20, 6
-LEAST_PLOT_PX = (280, 320)
-"""Names that keep apart on a phone's map do so on any larger one."""
-_LAYER_OPACITY, _KEY_TITLE_PX, _KEY_ENTRY_PX, _LONGEST_NAME = 0.17, 78, 38, 20
+_LAYER_OPACITY, _KEY_TITLE_PX, _KEY_ENTRY_PX, _LONGEST_NAME_PX = 0.17, 78, 40, 130
 RECENT = np.timedelta64(36, "h")
 """Older fixes are drawn small, to leave the eye to what lies ahead."""
-_OLD_FIX_PX = 4
+_OLD_FIX_PX, _OFFERS = 4, 6
 _DAY = 24 // STEP_H
-_UNLISTED: dict[str, Any] = {"hoverinfo": "skip", "showlegend": False}
+_NAMED_BY_POINTING: dict[str, Any] = {"hovertemplate": "%{fullData.name}<extra></extra>"}
 
 
 def _joined(pieces: list[np.ndarray]) -> np.ndarray:
@@ -53,19 +53,19 @@ def _gales(contours: dict[float, list[Polygon]]) -> Iterator[Trace]:
         if polygons:
             lon, lat = _joined([_with_holes(polygon) for polygon in polygons])
             veil = faded(GALES, _LAYER_OPACITY)
-            yield line(f"Gales {level:.0%}", lon, lat, veil, 0, fill="toself", fillcolor=veil, **_UNLISTED)
+            yield line(f"Gales {level:.0%}", lon, lat, veil, 0, fill="toself", fillcolor=veil, hoverinfo="skip")
 
 
 def _key(has_gales: bool) -> list[dict[str, Any]]:
     under_axis = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top", "yshift": -22}
-    entry = under_axis | {"showarrow": False, "font": {"size": labels.FONT_PX}}
+    entry = under_axis | {"showarrow": False, "font": {"size": FONT_PX}}
     if not has_gales:
         return [entry | {"text": f"The chance of gales is under {LEVELS[0]:.0%} everywhere"}]
     swatches: list[dict[str, Any]] = [
         {
             "text": f"{level:.0%}",
             "bgcolor": faded(GALES, 1 - (1 - _LAYER_OPACITY) ** (1 + below)),
-            "width": _KEY_ENTRY_PX - 4,
+            "width": _KEY_ENTRY_PX - 6,
             "xshift": _KEY_TITLE_PX + _KEY_ENTRY_PX * below,
         }
         for below, level in enumerate(LEVELS)
@@ -76,24 +76,29 @@ def _key(has_gales: bool) -> list[dict[str, Any]]:
 def _spread(scenarios: Scenarios) -> Trace:
     """The members, or else a sample of the futures, each for as long as it lasts."""
     shown = scenarios.first(min(scenarios.members, MOST_MEMBERS) or SAMPLE_TRACKS)
-    lon, lat = _joined(list(np.where(shown.wind_kt[..., None] > 0, np.stack([shown.lon, shown.lat], axis=-1), np.nan)))
-    name = "Members" if scenarios.members else "Spread"
-    return line(name, lon, lat, faded(OBSERVED, 0.38), 0.7, hoverinfo="skip", legendrank=1500)
+    name, each = ("Members", "Member") if scenarios.members else ("Spread", "Possible track")
+    names = [f"{each} {number + 1}" for number in range(len(shown))]
+    lat = np.where(shown.wind_kt > 0, shown.lat, np.nan)
+    return bundle(name, names, shown.lon.astype(np.float32), lat, faded(OBSERVED, 0.32), 0.7) | {"hoverinfo": "text"}
 
 
-def _observed(case: Case, display: Display, hindsight: bool) -> Iterator[Trace]:
+def _later_fixes(case: Case) -> Iterator[Trace]:
+    later = case.storm.observed[case.storm.observed["time"] >= case.time]
+    if len(later) > 1:
+        lat, lon = later["lat"].to_numpy(), later["lon"].to_numpy() % 360
+        yield line(case.storm.later_label, lon, lat, OBSERVED, 1.6, "dot", **_NAMED_BY_POINTING)
+
+
+def _fixes(case: Case, display: Display) -> Trace:
     fixes = case.storm.observed
     lat, lon, wind_kt = fixes["lat"].to_numpy(), fixes["lon"].to_numpy() % 360, fixes["wind_kt"].to_numpy()
     time = instants(fixes["time"])
-    past, later = time <= case.hours[0], time >= case.hours[0]
-    if hindsight and later.sum() > 1:
-        label = case.storm.later_label
-        yield line(label, lon[later], lat[later], OBSERVED, 1.6, "dot", hoverinfo="skip", legendrank=2000)
+    past = time <= case.hours[0]
     marker = dots(wind_kt[past], display)
     marker["size"] = np.where(time[past] < case.hours[0] - RECENT, _OLD_FIX_PX, marker["size"]).tolist()
-    marks = {"mode": "lines+markers", "marker": marker, "connectgaps": True, "showlegend": False}
+    marks = {"mode": "lines+markers", "marker": marker, "connectgaps": True}
     hover = {"hovertext": wind_hover(wind_kt[past], display), "hoverinfo": "text"}
-    yield line("Fixes", lon[past], lat[past], OBSERVED, 1.5) | marks | hover
+    return line("Fixes", lon[past], lat[past], OBSERVED, 1.5) | marks | hover
 
 
 def _central(threats: Threats, points: int, colour: str) -> Iterator[Trace]:
@@ -104,16 +109,16 @@ def _central(threats: Threats, points: int, colour: str) -> Iterator[Trace]:
     legs = (starts.track_source[0], slice(min(reach + 1, points)), "solid"), (rest, slice(reach, points), "dash")
     for name, leg, dash in legs:
         if len(lat[leg]) > 1:
-            yield line(name, lon[leg], lat[leg], colour, 2.2, dash, hoverinfo="skip")
+            yield line(name, lon[leg], lat[leg], colour, 2.2, dash, **_NAMED_BY_POINTING)
 
 
 def _marks(name: str, lon: np.ndarray, lat: np.ndarray, marker: dict[str, Any], hover: list[str]) -> Trace:
-    style = {"mode": "markers+text", "marker": marker, "textfont": {"size": labels.FONT_PX}, "showlegend": False}
+    style = {"mode": "markers+text", "marker": marker, "textfont": {"size": FONT_PX}}
     return line(name, lon.round(2), lat.round(2), OBSERVED, hovertext=hover, hoverinfo="text") | style
 
 
 def _now(case: Case, scenarios: Scenarios, display: Display, colour: str) -> Trace:
-    ring = {"symbol": "circle-open", "size": 17, "color": colour, "line": {"width": 2.5}}
+    ring = {"symbol": "circle-open", "size": 15, "color": colour, "line": {"width": 2.5}}
     hover = wind_hover(np.array([case.wind_kt]), display)
     return _marks("Now", scenarios.centre_lon[:1], scenarios.centre_lat[:1], ring, hover) | {"text": ["Now"]}
 
@@ -133,23 +138,48 @@ def _places(threats: Threats) -> Trace:
         f"{escape(place.place, quote=False)}: {escape(percent(place.p34))} chance of gales"
         for place in marked.itertuples()
     ]
-    names = [name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…" for name in marked["place"]]
+    names = [shortened(name, _LONGEST_NAME_PX) for name in marked["place"]]
     marker = {"symbol": "diamond", "size": 7, "color": "#222", "line": {"color": "#fff", "width": 1}}
     lon = now_lon + wrap(marked["lon"].to_numpy() - now_lon)
     return _marks("Places", lon, marked["lat"].to_numpy(), marker, hover) | {"text": names}
 
 
-def _labelled(traces: list[Trace], view: View, track_px: np.ndarray) -> Iterator[Trace]:
-    """The traces with each text on a free side of its mark, or left to the hover where it has none."""
-    lon, lat = (np.concatenate([trace[name] for trace in traces]) for name in "xy")
+def _line_names(lines: list[Trace], view: View) -> Trace:
+    """Each line's name, offered at a few of its points within the view, the furthest along first."""
+    offers = []
+    for trace in lines:
+        points = np.c_[trace["x"], trace["y"]][1:]
+        within = points[((view.low < points) & (points < view.high)).all(axis=1)]
+        name = shortened(unescape(trace["name"]), _LONGEST_NAME_PX)
+        offers += [(lon, lat, name) for lon, lat in within[::-2][:_OFFERS].tolist()]
+    lon, lat, names = ([offer[part] for offer in offers] for part in range(3))
+    style = {"mode": "text", "text": names, "textfont": {"size": FONT_PX, "style": "italic"}, "hoverinfo": "skip"}
+    return line("Line names", np.round(lon, 2), np.round(lat, 2), OBSERVED, marker={"size": 5}) | style
+
+
+def _labelled(marks: list[Trace], lines: list[Trace], view: View, plot_px: tuple[int, int]) -> Iterator[Trace]:
+    """The marks and the lines' names, with each text on a free side, or left to the hover where it has none."""
+    traces = [*marks, _line_names(lines, view)]
+    points_px, track_px = (
+        view.pixels(*(np.concatenate([trace[name] for trace in group]) for name in "yx"), plot_px)
+        for group in (traces, lines)
+    )
     texts = [text for trace in traces for text in trace["text"]]
-    free = iter(labels.sides(view.pixels(lat, lon, LEAST_PLOT_PX), texts, LEAST_PLOT_PX, track_px))
+    free = iter(labels.sides(points_px, texts, plot_px, track_px, sum(len(mark["text"]) for mark in marks)))
     for trace in traces:
         placed = [(text, next(free)) for text in trace["text"]]
         yield trace | {
             "text": [escape(text, quote=False) if side else "" for text, side in placed],
             "textposition": [side or "top center" for _, side in placed],
         }
+
+
+def _in_words(case: Case, scenarios: Scenarios, points: int) -> str:
+    now, last = (position(scenarios.centre_lat[at], wrap(scenarios.centre_lon[at])) for at in (0, points - 1))
+    return (
+        f"Map of {case.storm.title}'s track, from {now} now to {last} at {HOURS[points - 1]} h, "
+        "and of the chance of gales. The table of places gives the chances."
+    )
 
 
 def _view(case: Case, scenarios: Scenarios, points: int, places: Trace) -> View:
@@ -167,12 +197,10 @@ def forecast_map(case: Case, threats: Threats, display: Display, *, hindsight: b
     points = 1 + max(case.likely_leads, _DAY)
     gales, places = list(_gales(threats.gale_field.contours(LEVELS))), _places(threats)
     view = _view(case, scenarios, points, places)
-    track_px = view.pixels(scenarios.centre_lat[:points], scenarios.centre_lon[:points], LEAST_PLOT_PX)
     marks = [_now(case, scenarios, display, colour), places, _days(threats, points, display)]
-    traces = [
-        _spread(scenarios),
-        *_observed(case, display, hindsight),
-        *_central(threats, points, colour),
-        *_labelled(marks, view, track_px),
-    ]
-    return over_land(traces, view, HEIGHT, gales, annotations=_key(bool(gales)))
+    central, later = list(_central(threats, points, colour)), list(_later_fixes(case)) if hindsight else []
+    rows = category_key(display)
+    named = _labelled(marks, [*central, *later], view, least_plot_px(HEIGHT, rows))
+    traces = [_spread(scenarios), *later, _fixes(case, display), *central, *named]
+    alt = _in_words(case, scenarios, points)
+    return over_land(traces, view, HEIGHT, rows, gales, annotations=_key(bool(gales)), alt=alt)

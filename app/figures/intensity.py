@@ -24,7 +24,7 @@ PAST = np.timedelta64(72, "h")
 FADED = 0.4
 """How much is left of the forecast's colours once the system is more likely gone than not."""
 _BANDS = (("90%", 0, 0.2), ("80%", 1, 0.14), ("50%", 2, 0.2))
-"""Each band's name, its lower quantile's place, and its opacity. The outer one lies alone on the page, light or dark."""
+"""Each band's name, its lower quantile's place, and its opacity. The outer one must show on a dark page too."""
 _MEDIAN = 3
 _TOLD_LEADS_H = (24, 48, 72, 120)
 
@@ -99,7 +99,7 @@ def start_chart(traces: list[Trace], case: Case, display: Display, height: int =
 
 
 def _parts(case: Case) -> list[tuple[slice, float]]:
-    """The times at which the system is likely to last, and any at which it is not, with the strength of their colour."""
+    """The times at which the system is likely to last, and any at which it is not, each with its colour's strength."""
     likely, unlikely = slice(case.likely_leads + 1), slice(case.likely_leads, None)
     return [(likely, 1), (unlikely, FADED)] if len(case.hours[unlikely]) > 1 else [(likely, 1)]
 

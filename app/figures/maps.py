@@ -11,13 +11,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.predictors.geography import coastlines
+from forecasting.wording import count
 
 from ..colours import OBSERVED, faded
 from ..display import Display
-from .base import Trace, axis, figure, line
+from .base import BOTTOM_PX, GRID, LEFT_PX, Trace, axis, figure, key, line, top_px
+from .lettering import Swatch, key_rows
 
 LEAST_SPAN, MARGIN, LAND_MARGIN = 14, 2, 20
-"""Degrees: of the view, around the track, and of land drawn beyond the view for wide screens and panning."""
+"""Degrees: of the view, around the track, and the least of land beyond the view, for wide screens and panning."""
+LEAST_WIDTH_PX = 280
+"""Of a map's plot on a phone."""
+_GRID_DEGREES, _MERIDIAN_PX, _PARALLEL_PX = (5, 10, 20, 30, 60), 46, 20
 _STRETCH = 1.05
 """How much longer a degree of latitude is than one of longitude, in the tropics."""
 
@@ -59,38 +64,93 @@ class View:
         half = np.maximum(0.55 * (high - low) + MARGIN, LEAST_SPAN / 2)
         return View((low + high) / 2 - half, (low + high) / 2 + half)
 
+    def panorama(self) -> "View":
+        """At least twice as wide as it is high, but no larger than the area whose coastlines are bundled."""
+        middle, half = (self.low + self.high) / 2, (self.high - self.low) / 2
+        half[0] = max(half[0], 2 * half[1])
+        first, last = _extents()[:, :2].min(axis=0), _extents()[:, 2:].max(axis=0)
+        if ((middle < first) | (middle > last)).any():
+            return self
+        return View(np.maximum(middle - half, first), np.minimum(middle + half, last))
+
+    def px_per_degree(self, plot_px: tuple[int, int]) -> np.ndarray:
+        """Of longitude and of latitude, in a plot of this width and height."""
+        stretch = np.array([1, _STRETCH])
+        return stretch * (np.array(plot_px) / (stretch * (self.high - self.low))).min()
+
     def pixels(self, lat: np.ndarray, lon: np.ndarray, plot_px: tuple[int, int]) -> np.ndarray:
         """(point, 2) from the lower left corner of a plot of this width and height."""
-        stretch, size_px = np.array([1, _STRETCH]), np.array(plot_px)
-        per_degree = stretch * (size_px / (stretch * (self.high - self.low))).min()
-        return size_px / 2 + per_degree * (np.c_[lon, lat] - (self.low + self.high) / 2)
+        from_middle = np.c_[lon, lat] - (self.low + self.high) / 2
+        return np.array(plot_px) / 2 + self.px_per_degree(plot_px) * from_middle
 
 
-def over_land(traces: list[Trace], view: View, height: int, under: Sequence[Trace] = (), **layout: Any) -> go.Figure:
-    """The traces over the land, and the land over those in `under`."""
-    low, high = view.low, view.high
-    half = (high - low) / 2
-    corners = (10 * np.round(np.r_[low - LAND_MARGIN, high + LAND_MARGIN] / 10)).astype(int).tolist()
-    spacing = 5 if half.max() < 14 else 10 if half.max() < 40 else 20
-    meridians, parallels = range(0, 360, spacing), range(-60, 21, spacing)
+def least_plot_px(height: int, key_rows: Sequence[str]) -> tuple[int, int]:
+    """Names that keep apart on a phone's map do so on any larger one."""
+    return LEAST_WIDTH_PX, height - top_px(key_rows) - BOTTOM_PX
+
+
+def _spacing(px_per_degree: float, least_px: int) -> int:
+    return next((degrees for degrees in _GRID_DEGREES if degrees * px_per_degree >= least_px), _GRID_DEGREES[-1])
+
+
+def _axes(view: View, plot_px: tuple[int, int], is_framed: bool) -> dict[str, Any]:
+    across_px, up_px = view.px_per_degree(plot_px)
+    meridians = list(range(0, 360, _spacing(across_px, _MERIDIAN_PX)))
+    parallels = list(range(-60, 61, _spacing(up_px, _PARALLEL_PX)))
+    longitudes = [f"{min(x, 360 - x)}°{'E' * (0 < x < 180)}{'W' * (x > 180)}" for x in meridians]
+    latitudes = [f"{abs(y)}°{'S' * (y < 0)}{'N' * (y > 0)}" for y in parallels]
+    (west, south), (east, north) = view.low.tolist(), view.high.tolist()
+    frame: dict[str, Any] = {"showline": True, "mirror": True, "linecolor": GRID, "tickfont": {"size": 11}}
+    frame["constrain"] = "domain" if is_framed else "range"
+    scale: dict[str, Any] = {
+        "scaleanchor": "x",
+        "scaleratio": _STRETCH,
+        "constraintoward": "top" if is_framed else "middle",
+    }
+    return {
+        "xaxis": axis(range=[west, east], tickvals=meridians, ticktext=longitudes, tickangle=0, **frame),
+        "yaxis": axis(range=[south, north], tickvals=parallels, ticktext=latitudes, **scale, **frame),
+    }
+
+
+def _land_around(view: View) -> Trace:
+    span = float((view.high - view.low).max())
+    margin = max(LAND_MARGIN, span)
+    corners = (10 * np.round(np.r_[view.low - margin, view.high + margin] / 10)).astype(int).tolist()
+    return _land(*corners, (5 if span < 28 else 10 if span < 80 else 20) / 64)
+
+
+def over_land(
+    traces: list[Trace],
+    view: View,
+    height: int,
+    key_rows: Sequence[str],
+    under: Sequence[Trace] = (),
+    *,
+    is_framed: bool = False,
+    **layout: Any,
+) -> go.Figure:
+    """The traces over the land, and the land over those in `under`. A framed map never shows more than its view."""
     return figure(
-        [*under, _land(*corners, spacing / 64), *traces],
+        [*under, _land_around(view), *traces],
         height,
-        xaxis=axis(
-            range=[low[0], high[0]],
-            tickvals=list(meridians),
-            tickangle=0,
-            ticktext=[f"{min(x, 360 - x)}°{'E' * (x < 180)}{'W' * (x > 180)}" for x in meridians],
-        ),
-        yaxis=axis(
-            range=[low[1], high[1]],
-            scaleanchor="x",
-            scaleratio=_STRETCH,
-            tickvals=list(parallels),
-            ticktext=[f"{abs(y)}°{'S' * (y < 0)}{'N' * (y > 0)}" for y in parallels],
-        ),
+        margin={"l": LEFT_PX - 6, "r": 16, "t": top_px(key_rows), "b": BOTTOM_PX},
+        annotations=[*key(key_rows), *layout.pop("annotations", ())],
+        showlegend=False,
+        **_axes(view, least_plot_px(height, key_rows), is_framed),
         **layout,
     )
+
+
+def _category_name(category: int, display: Display) -> str:
+    return display.categories[category] if category else "Weaker"
+
+
+def category_key(display: Display) -> list[str]:
+    """The rows of a key to the colours of `dots`."""
+    categories = range(len(display.categories))
+    swatches = [("●", display.colour(each), _category_name(each, display)) for each in categories]
+    return key_rows(swatches, LEAST_WIDTH_PX)
 
 
 def dots(wind_kt: np.ndarray, display: Display) -> dict[str, Any]:
@@ -111,46 +171,38 @@ def wind_hover(wind_kt: np.ndarray, display: Display) -> list[str]:
     ]
 
 
-def storms_map(fixes: pd.DataFrame, display_of: Mapping[str, Display], height: int) -> go.Figure:
-    """Tracks, each with a dot at its peak whose custom data is the storm's id. Every fix has a position.
-
-    Each storm is shown as on its own page. Categories of two scales that share a colour share an entry in the legend.
-    """
-    breaks = np.flatnonzero(fixes["storm"] != fixes["storm"].shift())
-    lat, lon = (np.insert(values.to_numpy().round(1), breaks, np.nan) for values in (fixes["lat"], fixes["lon"] % 360))
-    peaks = []
+def _peaks(fixes: pd.DataFrame, display_of: Mapping[str, Display]) -> pd.DataFrame:
+    """Each storm's strongest fix, the weakest first. `strength` counts so that all scales' top categories are alike."""
+    rows = []
     for peak in fixes.sort_values("wind_kt", kind="stable").drop_duplicates("storm", keep="last").itertuples():
         display = display_of[peak.storm]
         category = int(display.category(peak.wind_kt))
         [wind] = wind_hover(np.array([peak.wind_kt]), display)
         strength = category and category + 6 - len(display.scale.categories)
-        label = display.categories[category] if category else "Weaker"
-        peaks.append(
-            (
-                strength,
-                display.colour(category),
-                label,
-                peak.storm,
-                peak.lat,
-                peak.lon % 360,
-                f"{escape(peak.name or peak.storm)}<br>{wind}",
-            )
-        )
-    table = pd.DataFrame(peaks, columns=["strength", "colour", "label", "storm", "lat", "lon", "hover"])
-    traces = [line("Tracks", lon, lat, faded(OBSERVED, 0.35), 1, hoverinfo="skip", showlegend=False)]
-    for (strength, colour), storms in table.groupby(["strength", "colour"]):
-        marker = {"color": colour, "size": 5 + int(strength), "opacity": 1, "line": {"color": OBSERVED, "width": 1}}
-        traces.append(
-            line(
-                " / ".join(sorted(set(storms["label"]))),
-                storms["lon"],
-                storms["lat"],
-                OBSERVED,
-                mode="markers",
-                marker=marker,
-                customdata=list(storms["storm"]),
-                hovertext=list(storms["hover"]),
-                hoverinfo="text",
-            )
-        )
-    return over_land(traces, View.around(lat, lon), height, clickmode="event+select")
+        kind = strength, display.colour(category), _category_name(category, display)
+        rows.append((*kind, peak.storm, peak.lat, peak.lon % 360, f"{escape(peak.name or peak.storm)}<br>{wind}"))
+    return pd.DataFrame(rows, columns=["strength", "colour", "label", "storm", "lat", "lon", "hover"])
+
+
+def _peak_dots(storms: pd.DataFrame, name: str, colour: str, strength: int) -> Trace:
+    marker = {"color": colour, "size": 5 + strength, "opacity": 1, "line": {"color": OBSERVED, "width": 1}}
+    pointed = {"customdata": list(storms["storm"]), "hovertext": list(storms["hover"]), "hoverinfo": "text"}
+    return line(name, storms["lon"], storms["lat"], OBSERVED, mode="markers", marker=marker) | pointed
+
+
+def storms_map(fixes: pd.DataFrame, display_of: Mapping[str, Display], height: int) -> go.Figure:
+    """Tracks, each with a dot at its peak whose custom data is the storm's id. Every fix has a position.
+
+    Each storm is shown as on its own page. Categories of two scales that share a colour share an entry in the key.
+    """
+    breaks = np.flatnonzero(fixes["storm"] != fixes["storm"].shift())
+    lat, lon = (np.insert(values.to_numpy().round(1), breaks, np.nan) for values in (fixes["lat"], fixes["lon"] % 360))
+    traces = [line("Tracks", lon, lat, faded(OBSERVED, 0.35), 1, hoverinfo="skip")]
+    swatches: list[Swatch] = []
+    for (strength, colour), storms in _peaks(fixes, display_of).groupby(["strength", "colour"]):
+        name = " / ".join(sorted(set(storms["label"])))
+        traces.append(_peak_dots(storms, name, colour, int(strength)))
+        swatches.append(("●", colour, name))
+    view, rows = View.around(lat, lon).panorama(), key_rows(swatches, LEAST_WIDTH_PX)
+    alt = f"Map of the tracks of {count(len(breaks), 'storm')}. The table below lists them."
+    return over_land(traces, view, height, rows, is_framed=True, clickmode="event+select", alt=alt)

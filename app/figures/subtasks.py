@@ -13,17 +13,24 @@ from forecasting.tracks.fixes import CYCLE
 from .. import stages
 from ..case import Case
 from ..colours import METHOD_COLOURS, METHOD_DASHES, OBSERVED, faded
-from ..display import METHOD_NAMES, Display
+from ..display import METHOD_NAMES, Display, moment
 from ..storm import Recipe
 from . import intensity
 from .base import Trace, figure, line
 
 HEIGHT = 400
+_TOLD_LEAD_H = 48
 _MODULE_ROWS = (0, 1.5, 3, 4.4, 5.8, 7.3, 8.7)
 
 
 def _method(method: str, x: np.ndarray, y: np.ndarray) -> Trace:
     return line(METHOD_NAMES[method], x, y, METHOD_COLOURS[method], 2, METHOD_DASHES.get(method, "solid"))
+
+
+def _ends_in_words(traces: list[Trace], case: Case, display: Display) -> str:
+    forecasts = [trace for trace in traces if trace["mode"] == "lines"]
+    winds = "; ".join(f"{trace['name']}, {trace['y'][_TOLD_LEAD_H // STEP_H]:.0f}" for trace in forecasts)
+    return f"Chart of each forecast from {moment(case.time, True)}. At {_TOLD_LEAD_H} h ({display.label}): {winds}."
 
 
 def overlay(case: Case, display: Display, others: Sequence[str], levels: dict[int, np.ndarray]) -> go.Figure:
@@ -34,10 +41,6 @@ def overlay(case: Case, display: Display, others: Sequence[str], levels: dict[in
             width = 4 if stage is active[-1] else 2
             traces.append(
                 line(stage.label, case.hours, display.wind(case.median_kt(stage.recipe)), stage.colour, width)
-            )
-        elif stage in stages.BY_FIXES:
-            traces.append(
-                line(f"{stage.label} (not yet)", case.hours[:1], [np.nan], faded(stage.colour, 0.45), 2, "dot")
             )
     traces += [_method(method, case.hours, display.wind(case.median_kt(Recipe(method)))) for method in others]
     for number, (window, wind_kt) in enumerate(levels.items(), 1):
@@ -51,7 +54,7 @@ def overlay(case: Case, display: Display, others: Sequence[str], levels: dict[in
                 1.5,
             )
         )
-    return intensity.start_chart(traces, case, display, HEIGHT)
+    return intensity.start_chart(traces, case, display, HEIGHT, alt=_ends_in_words(traces, case, display))
 
 
 def at_lead(case: Case, recipe: Recipe, lead_h: int) -> np.ndarray:
@@ -73,9 +76,9 @@ def through_storm(case: Case, display: Display, others: Sequence[str], lead_h: i
         winds = display.wind(np.where(stage.is_active(every), at_lead(case, stage.recipe, lead_h), np.nan))
         traces.append(line(stage.label, valid, winds, stage.colour, mode="lines+markers", marker={"size": 4}))
     traces += [_method(method, valid, display.wind(at_lead(case, Recipe(method), lead_h))) for method in others]
-    return intensity.wind_chart(
-        traces, display, np.array([windows.time[0] - CYCLE, valid[-1] + CYCLE]), HEIGHT, case.hours[0]
-    )
+    span = np.array([windows.time[0] - CYCLE, valid[-1] + CYCLE])
+    alt = f"Chart of every {lead_h} h forecast of {case.storm.title} against its wind. The next table gives the errors."
+    return intensity.wind_chart(traces, display, span, HEIGHT, case.hours[0], alt=alt)
 
 
 def cascade_drawing(active: Sequence[stages.Stage]) -> go.Figure:
@@ -91,8 +94,8 @@ def cascade_drawing(active: Sequence[stages.Stage]) -> go.Figure:
                 "text": text,
                 "showarrow": False,
                 "xanchor": anchor,
-                "opacity": 1 if lit else 0.45,
-                "font": {"size": 12},
+                "opacity": 1 if lit else 0.6,
+                "font": {"size": 11},
             }
         )
 
@@ -120,6 +123,7 @@ def cascade_drawing(active: Sequence[stages.Stage]) -> go.Figure:
         label(1.87, y, f"<b>{name}</b>" if is_last else name, lit, "left")
     for x, title in ((0, "Inputs"), (1, "Modules"), (2.05, "Forecasts")):
         label(x, 0.85, f"<b>{title}</b>", True)
+    in_use = ", ".join(stage.label for stage in active)
     hidden = {"visible": False, "fixedrange": True}
     return figure(
         traces,
@@ -130,4 +134,5 @@ def cascade_drawing(active: Sequence[stages.Stage]) -> go.Figure:
         annotations=labels,
         showlegend=False,
         hovermode=False,
+        alt=f"Diagram of the cascade, in which each module builds on the last. In use: {in_use}.",
     )

@@ -1,5 +1,6 @@
 """The Storms page."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from forecasting.desk import arranging, catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import State
 from forecasting.tracks import archive, ids, selection
+from forecasting.tracks.fixes import basin as basin_of
 from forecasting.wording import count
 
 from .. import access, state
@@ -19,6 +21,7 @@ from ..parts import settings
 from ..parts.messages import announce_change, chart, explained
 
 MAPPED = 250
+SEARCH = "Name or id"
 BASINS = {"both": "Both", "SI": "South Indian", "SP": "South Pacific"}
 
 
@@ -29,27 +32,46 @@ def _found_by(storms: pd.DataFrame, text: str) -> pd.Series:
     return in_part | storms["storm"].isin(selection.matches(storms, text))
 
 
-def _filtered(storms: pd.DataFrame) -> tuple[pd.DataFrame, Display]:
+def _entered(storms: pd.DataFrame, basin: str) -> pd.Series:
+    """A storm belongs to every basin in which it has a fix."""
+    if basin == "both":
+        return pd.Series(True, storms.index)
+    fixes = _fixes(storms)
+    return storms["storm"].isin(fixes.loc[basin_of(fixes["lon"].to_numpy()) == basin, "storm"])
+
+
+def _choices(storms: pd.DataFrame, display: Display) -> dict[str, pd.Series]:
+    """Draw the filters, and give the storms that each one lets through, by its label."""
     seasons = list(range(storms["season"].min(), storms["season"].max() + 1))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.session_state["search"] = text = state.get("search")
-        st.text_input("Name or id", key="search", on_change=lambda: state.put(search=st.session_state["search"]))
-        first = state.choose(st.selectbox, "From season", "from", seasons, seasons[0], width=110)
-        last = state.choose(st.selectbox, "To season", "to", seasons, seasons[-1], width=110)
-        basin = state.choose(
-            st.selectbox, "Formed in", "basin", list(BASINS), "both", format_func=BASINS.get, width=150
-        )
-        display = settings.current()
-        peaks = {0: "Any"} | {kt: f"{display.text(kt)} {display.unit}" for kt in (35, 50, 65, 85, 100, 120, 140)}
-        least_kt = state.choose(st.selectbox, "Peak at least", "peak", list(peaks), 0, format_func=peaks.get, width=130)
-        source = state.choose(
-            st.selectbox, "Kept in", "source", ("all", "desk", "archive"), "all", format_func=str.capitalize, width=150
-        )
-        settings.control()
-    wanted = storms["season"].between(first, last) & (storms["peak_kt"].fillna(0) >= least_kt)
-    wanted &= (storms["basin"] == basin) | (basin == "both")
-    wanted &= {"all": True, "desk": storms["key"] > 0, "archive": storms["source"] == "archive"}[source]
-    return storms[wanted & _found_by(storms, text)], display
+    peaks = {0: "Any"} | {kt: f"{display.text(kt)} {display.unit}" for kt in (35, 50, 65, 85, 100, 120, 140)}
+    sources = {"all": storms["key"] >= 0, "desk": storms["key"] > 0, "archive": storms["source"] == "archive"}
+    st.session_state["search"] = text = state.get("search")
+    st.text_input(SEARCH, key="search", on_change=lambda: state.put(search=st.session_state["search"]))
+
+    def pick(label: str, name: str, options: Iterable[Any], default: Any, **more: Any) -> Any:
+        return state.choose(st.selectbox, label, name, list(options), default, **more)
+
+    return {
+        SEARCH: _found_by(storms, text),
+        "From season": storms["season"] >= pick("From season", "from", seasons, seasons[0], width=110),
+        "To season": storms["season"] <= pick("To season", "to", seasons, seasons[-1], width=110),
+        "Basin": _entered(storms, pick("Basin", "basin", BASINS, "both", format_func=BASINS.get, width=150)),
+        "Peak at least": storms["peak_kt"].fillna(0)
+        >= pick("Peak at least", "peak", peaks, 0, format_func=peaks.get, width=130),
+        "Kept in": sources[pick("Kept in", "source", sources, "all", format_func=str.capitalize, width=150)],
+    }
+
+
+def _why_none(passes: pd.DataFrame) -> str:
+    """Which choice stands in the way. `passes` has a row for each storm and a column for each filter."""
+    if not passes[SEARCH].any():
+        return "No storm has that name or id. Try part of the name, or bring the storm in on Add a storm."
+    if state.get("source") == "desk" and not passes["Kept in"].any():
+        return "The desk has no storms yet. Bring one in on Add a storm, or set Kept in to All."
+    without = {label: int(passes.drop(columns=label).all(axis=1).sum()) for label in passes.columns.drop(SEARCH)}
+    remedies = [f"Widen “{label}” to find {count(found, 'storm')}." for label, found in without.items() if found]
+    in_force = ", ".join(f"“{label}”" for label in passes.columns[~passes.all()])
+    return f"No storm meets all of these choices. {' '.join(remedies) or f'Widen more than one of {in_force}.'}"
 
 
 def _shown_from_desk(storms: pd.DataFrame) -> pd.Series:
@@ -62,10 +84,14 @@ def _open(storm: pd.Series) -> None:
     state.open_storm(entry.storm if entry else storm["storm"])
 
 
-def _located_fixes(storms: pd.DataFrame) -> pd.DataFrame:
+def _fixes(storms: pd.DataFrame) -> pd.DataFrame:
     bundled, kept = archive.southern(), storms["source"] == "desk"
     own = catalogue.desk_tracks(Desk(), storms.loc[kept, "key"], guidance=False).fixes
-    fixes = pd.concat([bundled[bundled["storm"].isin(storms.loc[~kept, "storm"])], own])
+    return pd.concat([bundled[bundled["storm"].isin(storms.loc[~kept, "storm"])], own])
+
+
+def _located_fixes(storms: pd.DataFrame) -> pd.DataFrame:
+    fixes = _fixes(storms)
     names = dict(zip(storms["storm"], storms["name"], strict=True))
     return fixes.assign(name=fixes["storm"].map(names).fillna("")).dropna(subset="lat")
 
@@ -79,7 +105,7 @@ def _map(storms: pd.DataFrame) -> None:
     if len(fixes := _located_fixes(storms.head(MAPPED))):
         ends = fixes.drop_duplicates("storm", keep="last").itertuples()
         display_of = {end.storm: settings.for_track(end.lon, end.factor, end.unit) for end in ends}
-        chart(storms_map(fixes, display_of, 300), "storms map", on_select=open_clicked, selection_mode="points")
+        chart(storms_map(fixes, display_of, 340), "storms map", on_select=open_clicked, selection_mode="points")
 
 
 def _table(storms: pd.DataFrame, display: Display) -> None:
@@ -105,7 +131,7 @@ def _table(storms: pd.DataFrame, display: Display) -> None:
         "storm": "Id",
         "atcf_id": "ATCF id",
         "season": "Season",
-        "basin": "Basin",
+        "basin": "Formed in",
         "start": st.column_config.DatetimeColumn("First fix (UTC)", format="D MMM YYYY HH[Z]", timezone="UTC"),
         "end": st.column_config.DatetimeColumn("Last fix (UTC)", format="D MMM YYYY HH[Z]", timezone="UTC"),
         "peak_kt": f"Peak ({display.label})",
@@ -150,11 +176,15 @@ def _removed() -> None:
 
 
 def show() -> None:
-    storms, display = _filtered(catalogue.storms(Desk())[::-1])
+    storms, display = catalogue.storms(Desk())[::-1], settings.current()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        passes = pd.DataFrame(_choices(storms, display))
+        settings.control()
+    storms = storms[passes.all(axis=1)]
     storms = storms.assign(from_desk=_shown_from_desk(storms))
     _removed()
     if storms.empty:
-        st.info("No storm matches. Try part of the name, or widen the other choices.")
+        st.info(_why_none(passes))
         return
     _map(storms)
     capped = f" The map shows the latest {MAPPED}." * (len(storms) > MAPPED)

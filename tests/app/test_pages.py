@@ -166,7 +166,7 @@ def test_every_figure_is_valid_plotly():
         "Trial (not saved)",
     } <= names[0]
     assert {"HWRF", "Extrapolated"} <= names[1]
-    assert {"1 fix", "5 fixes", "7 fixes (not yet)"} <= names[3]
+    assert {"1 fix", "5 fixes"} <= names[3] and "7 fixes" not in names[3]
 
 
 def test_a_subtask_keeps_its_colour():
