@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from forecasting.api.issuing import issued as issued
     from forecasting.api.issuing import issued_forecast as issued_forecast
     from forecasting.api.issuing import withdraw as withdraw
+    from forecasting.api.live import close as close
+    from forecasting.api.live import live_storms as live_storms
+    from forecasting.api.live import reopen as reopen
     from forecasting.api.own import aid_name as aid_name
     from forecasting.api.own import discard_draft as discard_draft
     from forecasting.api.own import my_forecast as my_forecast
@@ -62,6 +65,7 @@ _NAMES = {
         *("set_fix", "set_shear", "remove", "restore", "rename", "split", "merge", "choose_track"),
         *("history", "changes", "undo", "conflicts", "settle", "back_up", "restore_backup"),
     ),
+    "api.live": ("live_storms", "close", "reopen"),
     "api.issuing": ("issue", "issued", "issued_forecast", "withdraw"),
     "api.own": ("my_forecast", "discard_draft", "aid_name"),
     "errors": ("InputError",),

@@ -19,6 +19,8 @@ COMMANDS = {
     "fix": "desk.fix",
     "remove": "desk.remove",
     "restore": "desk.restore",
+    "close": "desk.close",
+    "reopen": "desk.reopen",
     "rename": "desk.rename",
     "split": "desk.split",
     "merge": "desk.merge",

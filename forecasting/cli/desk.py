@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from forecasting.api import desk
+from forecasting.api import desk, live
 from forecasting.cli.options import Agency, author
 from forecasting.cli.output import Format, FormatOption, note, print_table
 from forecasting.desk.journal import Change
@@ -63,6 +63,16 @@ def remove(storm: DeskStorm, at: OnlyFix = None, agency: Agency = None) -> None:
 def restore(storm: DeskStorm, at: OnlyFix = None, agency: Agency = None) -> None:
     """Bring back a removed storm or fix."""
     report(desk.restore(storm, at, agency=agency, author=author()))
+
+
+def close(storm: DeskStorm) -> None:
+    """Take a storm off the board of live storms. It stays on the desk."""
+    report(live.close(storm, author=author()))
+
+
+def reopen(storm: DeskStorm) -> None:
+    """Let a closed storm be live again."""
+    report(live.reopen(storm, author=author()))
 
 
 def rename(storm: DeskStorm, name: Annotated[str, typer.Argument(help="A name, or an ATCF id.")]) -> None:

@@ -33,6 +33,7 @@ class Fact(StrEnum):
     FACTOR = "factor"
     REMOVED = "removed"
     MERGED_INTO = "merged_into"
+    CLOSED_AFTER_S = "closed_after_s"
 
 
 Statement = tuple[Fact, Any]
@@ -70,6 +71,8 @@ class Facts:
     factor: float | None = None
     removed: bool = False
     merged_into: int | None = None
+    closed_after_s: float | None = None
+    """The time of its last fix when someone closed it."""
 
     @property
     def name(self) -> str:

@@ -31,6 +31,8 @@ class Kind(StrEnum):
     FACTOR = "factor"
     REMOVE = "remove"
     RESTORE = "restore"
+    CLOSE = "close"
+    REOPEN = "reopen"
     DRAFT = "draft"
     ISSUE = "issue"
     WITHDRAW = "withdraw"

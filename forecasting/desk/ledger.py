@@ -37,7 +37,7 @@ ISSUES = Schema(
     | {"inputs": TEXT, "outlook": TEXT, "baselines": TEXT}
 )
 _INPUT_COLUMNS = ["time", "lat", "lon", "wind_kt", "wind", "unit", "minutes", "edited"]
-_HARMLESS = (Kind.ISSUE, Kind.WITHDRAW, Kind.DRAFT)
+_HARMLESS = (Kind.ISSUE, Kind.WITHDRAW, Kind.DRAFT, Kind.CLOSE, Kind.REOPEN)
 """The changes that leave a storm's fixes and guidance as they were."""
 _WITHDRAWN = "row IN (SELECT row FROM withdrawals JOIN changes USING (change) WHERE undone_by IS NULL)"
 _SELECT = f"""SELECT row number, coalesce(storm, issued_as) storm, base_time, method, subtask, ledger.agency,

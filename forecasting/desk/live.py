@@ -1,0 +1,145 @@
+"""Which storms are live: those with real-time fixes that have not gone quiet, and that nobody has closed."""
+
+import math
+import sqlite3
+import time
+from dataclasses import dataclass
+
+import pandas as pd
+
+from forecasting.desk import facts, journal, listing, loading
+from forecasting.desk.database import Desk
+from forecasting.desk.facts import Fact
+from forecasting.desk.journal import Change, Kind
+from forecasting.desk.loading import Entry, State
+from forecasting.desk.sql import AMONG, listed, moment, query
+from forecasting.errors import InputError
+from forecasting.tracks.schema import COUNT, KEY, TEXT, TIME, Schema
+from forecasting.tracks.working import working_tracks
+
+LIVE = Schema(
+    {"storm": KEY, "name": TEXT, "season": COUNT, "basin": TEXT, "atcf_id": TEXT, "agency": TEXT}
+    | {"last_fix": TIME, "change": COUNT, "key": COUNT}
+)
+QUIET_S = 24 * 3600
+ENDED_IN_A_SEASON = 5
+"""A save that brings so many storms that have ended is a season's history, and no cycle of a replay."""
+GALE_KT = 34
+
+_REAL_TIME = f"state = '{State.KEPT}' AND peak_kt IS NOT NULL AND NOT final"
+_FEEDING = listed([Kind.IMPORT, Kind.EDIT, Kind.SPLIT, Kind.MERGE])
+_FIX_TIMES = """SELECT time FROM observations JOIN files USING (file) JOIN changes USING (change)
+    WHERE key = :key AND undone_by IS NULL AND time <= :until
+    UNION SELECT time FROM edits JOIN changes USING (change) WHERE key = :key AND undone_by IS NULL AND time <= :until"""
+_LAST_IN_STEP = f"""SELECT max(time) FROM (SELECT time, time - lag(time) OVER (ORDER BY time) gap FROM ({_FIX_TIMES}))
+    WHERE gap <= {QUIET_S}"""
+
+
+@dataclass(frozen=True)
+class _Present:
+    """How far time has come, by the clock and by the desk's fixes."""
+
+    clock_s: float
+    newest_past_s: float
+    newest_s: float
+
+    def is_on_shift(self, fix_s: float) -> bool:
+        return 0 <= self.clock_s - fix_s <= QUIET_S
+
+    def has_left_behind(self, fix_s: float) -> bool:
+        """Fixes that are dated ahead of the clock count only against one another."""
+        return (self.newest_s if fix_s > self.clock_s else self.newest_past_s) - fix_s > QUIET_S
+
+
+def _newest_fix_s(db: sqlite3.Connection, ends: dict[int, float], until_s: float) -> float:
+    """Of storms listed latest first. A fix that stands alone after a gap may be misdated, so it does not count."""
+    newest_s = -math.inf
+    for key, end_s in ends.items():
+        if end_s <= newest_s:
+            break
+        [in_step_s] = db.execute(_LAST_IN_STEP, {"key": key, "until": min(end_s, until_s)}).fetchone()
+        newest_s = max(newest_s, in_step_s or -math.inf)
+    return newest_s
+
+
+def _present(db: sqlite3.Connection, ends: dict[int, float], clock_s: float) -> _Present:
+    todays_s = [end_s for end_s in ends.values() if 0 <= clock_s - end_s <= QUIET_S]
+    newest_past_s = max([_newest_fix_s(db, ends, clock_s), *todays_s])
+    return _Present(clock_s, newest_past_s, _newest_fix_s(db, ends, math.inf))
+
+
+def _is_being_fed(db: sqlite3.Connection, key: int, end_s: float, clock_s: float) -> bool:
+    """Whether something was saved to a storm in the last day, other than with a whole season."""
+    fed = db.execute(
+        f"""SELECT max(change) FROM touches JOIN changes USING (change)
+        WHERE key = ? AND kind {AMONG} AND undone_by IS NULL AND saved_at >= ?""",
+        (key, _FEEDING, clock_s - QUIET_S),
+    ).fetchone()[0]
+    ended = 'SELECT count(*) FROM touches JOIN storms USING (key) WHERE touches.change = ? AND "end" < ?'
+    return fed is not None and db.execute(ended, (fed, end_s - QUIET_S)).fetchone()[0] < ENDED_IN_A_SEASON
+
+
+def _active(db: sqlite3.Connection, clock_s: float) -> list[int]:
+    """The storms with real-time fixes that have not gone quiet, closed or not."""
+    ends = dict(db.execute(f'SELECT key, "end" FROM storms WHERE {_REAL_TIME} ORDER BY "end" DESC'))
+    present = _present(db, ends, clock_s)
+    return [
+        key
+        for key, end_s in ends.items()
+        if present.is_on_shift(end_s) or (not present.has_left_behind(end_s) and _is_being_fed(db, key, end_s, clock_s))
+    ]
+
+
+def _has_revived(db: sqlite3.Connection, key: int, closed_after_s: float) -> bool:
+    """Whether a fix since the closing has gale force, and a stronger wind than the last before it."""
+    fixes = working_tracks(loading.record(db, {key: str(key)})).fixes
+    is_later = fixes["time"] > moment(closed_after_s)
+    closing_kt, peak_since_kt = fixes.loc[~is_later, "wind_kt"].tail(1), fixes.loc[is_later, "wind_kt"].max()
+    return bool(peak_since_kt >= GALE_KT and (peak_since_kt > closing_kt).all())
+
+
+def _closed(db: sqlite3.Connection, keys: list[int]) -> set[int]:
+    marks = {key: known.closed_after_s for key, known in facts.load(db, keys).items()}
+    return {key for key, after_s in marks.items() if after_s is not None and not _has_revived(db, key, after_s)}
+
+
+def storms(desk: Desk, now: pd.Timestamp | None = None) -> pd.DataFrame:
+    """A table of `LIVE`, the newest fix first. `now` stands in for the clock."""
+    columns = 'storm, name, season, basin, atcf_id, agency, "end" last_fix, change, key'
+    with desk.reading() as db:
+        active = _active(db, time.time() if now is None else now.timestamp())
+        keys = set(active) - _closed(db, active)
+        sql = f'SELECT {columns} FROM storms WHERE key {AMONG} ORDER BY "end" DESC, storm'
+        return query(db, LIVE, sql, listed(keys))
+
+
+def is_closed(desk: Desk, key: int) -> bool:
+    with desk.reading() as db:
+        return bool(_closed(db, [key]))
+
+
+def _mark(db: sqlite3.Connection, kind: Kind, text: str, author: str, storm: Entry, after_s: float | None) -> Change:
+    change = journal.begin(db, kind, text, author, [storm.key])
+    facts.state(db, change.number, storm.key, [(Fact.CLOSED_AFTER_S, after_s)])
+    listing.refresh(db, change.number, [storm.key])
+    return change
+
+
+def close(desk: Desk, key: int, author: str = "") -> Change:
+    """Take a storm off the board. It stays on the desk, and is live again if it strengthens at gale force or above."""
+    with desk.writing() as db:
+        storm = loading.kept(db, key)
+        if _closed(db, [key]):
+            raise InputError(f"{storm.title} is already closed.")
+        [end_s] = db.execute('SELECT "end" FROM storms WHERE key = ?', (key,)).fetchone()
+        return _mark(db, Kind.CLOSE, f"Closed {storm.title}.", author, storm, end_s)
+
+
+def reopen(desk: Desk, key: int, author: str = "") -> Change:
+    """Let a closed storm be live again, unless it has gone quiet."""
+    with desk.writing() as db:
+        storm = loading.kept(db, key)
+        if not _closed(db, [key]):
+            raise InputError(f"{storm.title} is not closed. A storm that has gone quiet comes back with its next fix.")
+        quiet = "" if key in _active(db, time.time()) else " It is not live until it has a new real-time fix."
+        return _mark(db, Kind.REOPEN, f"Reopened {storm.title}.{quiet}", author, storm, None)
