@@ -1,136 +1,17 @@
-"""Choosing a storm, and moving through its fixes."""
+"""Moving through a storm's fixes."""
 
 import time
 from dataclasses import dataclass
-from functools import cache
 
 import streamlit as st
 
-from forecasting.desk import catalogue
-from forecasting.desk.catalogue import Kept
-from forecasting.desk.database import Desk, LockedError
-from forecasting.desk.loading import Entry, State
-from forecasting.errors import InputError
-from forecasting.tracks.fixes import season
 from forecasting.wording import iso
 
 from .. import state
-from ..display import moment, storm_label
+from ..display import moment
 from ..storm import Storm
-from . import settings
-from .messages import own_changes, plain
 
-FAMOUS = "2016041S14170"
-"""Winston, the strongest storm to have struck Fiji."""
-RECENT = 30
 PLAY_S = 0.9
-
-
-@dataclass(frozen=True)
-class Gone:
-    """The storm that was on screen has left the desk."""
-
-    entry: Entry | None
-
-
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _bundled(storm: str, labels: object, factor: float | None) -> Storm:
-    return Storm.of(catalogue.bundled_tracks(Desk(), storm), factor)
-
-
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _on_desk(desk: str, entry: Entry, _kept: Kept, agency: str, factor: float | None) -> Storm:
-    return Storm.on_desk(_kept, agency or None, factor)
-
-
-def _snapshot(now: Entry) -> Kept:
-    """The storm as this viewer last asked to see it. Only their own change, or their asking, brings it up to date."""
-    kept: Kept | None = st.session_state.get("snapshot")
-    if (
-        kept is None
-        or kept.entry.key != now.key
-        or (kept.entry != now and max(own_changes(), default=0) > kept.entry.change)
-    ):
-        kept = st.session_state["snapshot"] = catalogue.kept(Desk(), now.key)
-    return kept
-
-
-def _following(key: int) -> Entry | Gone:
-    """What has become of a storm, through any merges."""
-    entry = catalogue.entry(Desk(), key)
-    if entry and entry.state == State.MERGED and (successor := catalogue.successor(Desk(), key)):
-        return _following(successor)
-    return entry if entry and entry.state == State.KEPT else Gone(entry)
-
-
-def _found(default: str) -> Entry | str | Gone:
-    """The storm on screen stays the same storm, though a colleague renames it or another takes its id."""
-    wanted = state.get("storm", default)
-    if (key := state.pinned_key(wanted)) is not None:
-        return _following(key)
-    try:
-        found = catalogue.find(Desk(), wanted)
-    except LockedError:
-        raise
-    except InputError:
-        st.toast(plain(f"There is no storm {wanted!r} here."))
-        state.put(at="")
-        return catalogue.find(Desk(), default)
-    if catalogue.namesakes(Desk(), wanted, found):
-        st.toast(plain(f"Other storms were called {wanted} too. Type the name in the list of storms to see them."))
-    return found
-
-
-def _recent() -> dict[str, str]:
-    try:
-        recent = catalogue.desk_storms(Desk(patience_s=catalogue.BUNDLED_PATIENCE_S), limit=RECENT)
-    except LockedError:
-        return {}
-    return {row.storm: f"{storm_label(row.storm, row.name, row.season)} · desk" for row in recent.itertuples()}
-
-
-@cache
-def _named_in_archive() -> dict[str, str]:
-    """By name, and the latest first where storms share one."""
-    storms = catalogue.bundled_storms()
-    named = storms[storms["name"] != ""].sort_values(["name", "season"], ascending=[True, False])
-    return {row.storm: storm_label(row.storm, row.name, row.season) for row in named.itertuples()}
-
-
-def _shown(found: Entry | str) -> Storm:
-    if isinstance(found, str):
-        storm = _bundled(found, catalogue.archive_labels(Desk()).get(found), settings.chosen_factor())
-    else:
-        kept = _snapshot(found)
-        storm = _on_desk(str(Desk().path), kept.entry, kept, state.get("agency"), settings.chosen_factor())
-    state.pin(storm.id, storm.kept.entry.key if storm.kept else None)
-    return storm
-
-
-def _label(storm: Storm) -> str:
-    formed = season(storm.observed["time"].iloc[0].to_datetime64()) if len(storm.observed) else ""
-    return storm_label(storm.id, storm.title * (storm.title != storm.id), formed)
-
-
-def pick_storm() -> Storm | Gone:
-    """The storm in the address, or else the latest on the desk, or else a famous one."""
-    labels = _recent()
-    found = _found(next(iter(labels), FAMOUS))
-    shown = found if isinstance(found, Gone) else _shown(found)
-    own = {} if isinstance(shown, Gone) else {shown.id: _label(shown)}
-    labels = own | labels | _named_in_archive()
-    st.session_state["storm picker"] = next(iter(own), None)
-    st.selectbox(
-        "Storm",
-        list(labels),
-        format_func=labels.__getitem__,
-        key="storm picker",
-        on_change=lambda: state.turn_to_storm(st.session_state["storm picker"] or ""),
-        label_visibility="collapsed",
-        placeholder="Choose a storm",
-        width=220,
-    )
-    return shown
 
 
 @dataclass(frozen=True)

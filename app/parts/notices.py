@@ -19,7 +19,7 @@ from ..display import Display, moment
 from ..storm import Storm
 from . import settings
 from .messages import attempt, own_changes, plain
-from .navigator import Gone
+from .picker import Gone
 
 POLL_S = 3
 CHANGES_SHOWN = CONFLICTS_SHOWN = 3

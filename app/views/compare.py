@@ -13,7 +13,7 @@ from ..case import Case
 from ..colours import faded
 from ..display import METHOD_NAMES, Display, moment
 from ..figures import subtasks
-from ..parts import navigator, notices, options, settings
+from ..parts import navigator, notices, options, picker, settings
 from ..parts.messages import chart, plain
 from ..storm import Recipe
 
@@ -57,8 +57,8 @@ def _errors(case: Case, display: Display, others: list[str], lead_h: int) -> str
 def show() -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center")
     with toolbar:
-        storm = navigator.pick_storm()
-    if isinstance(storm, navigator.Gone):
+        storm = picker.pick_storm()
+    if isinstance(storm, picker.Gone):
         notices.show_gone(storm)
         return
     if storm.observed.empty:

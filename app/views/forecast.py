@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ..case import Case
-from ..parts import editor, exporter, manager, my_forecast, navigator, notices, options, settings
+from ..parts import editor, exporter, manager, my_forecast, navigator, notices, options, picker, settings
 from ..parts.messages import plain
 from ..parts.outlook import outlook
 from ..threats import look_ahead
@@ -12,8 +12,8 @@ from ..threats import look_ahead
 def show() -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center")
     with toolbar:
-        storm = navigator.pick_storm()
-    if isinstance(storm, navigator.Gone):
+        storm = picker.pick_storm()
+    if isinstance(storm, picker.Gone):
         notices.show_gone(storm)
         return
     if storm.observed.empty:
