@@ -42,16 +42,21 @@ def unseen(text: str) -> str:
     return f'<span class="cc-unseen">{escape(text)}</span>'
 
 
+def colour_key(entries: Iterable[tuple[str, str]]) -> str:
+    """Dots of each colour with their names, on as many lines as the page needs."""
+    dots = (f'<span><i style="background:{colour}"></i>{escape(name)}</span>' for colour, name in entries)
+    return f'<div class="cc-key">{"".join(dots)}</div>'
+
+
 def table(caption: str, heading: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     def cell(content: Cell) -> str:
-        text, colour = (content, "none") if isinstance(content, str) else content
-        return f'<td style="background:{colour}">{escape(text)}</td>'
+        text, colour = (content, "") if isinstance(content, str) else content
+        return f'<td style="background:{colour}">{escape(text)}</td>' if colour else f"<td>{escape(text)}</td>"
 
     head = "".join(f'<th scope="col">{escape(text)}</th>' if text else "<td></td>" for text in heading)
     body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
     content = f"<caption>{escape(caption)}</caption><tr>{head}</tr>{body}"
-    # A table that is wider than a phone scrolls in its own box, which the keyboard must be able to reach.
-    return f'<div class="cc-scroll" tabindex="0"><table class="cc-table">{content}</table></div>'
+    return f'<div class="cc-scroll"><table class="cc-table">{content}</table></div>'
 
 
 def tile(above: str, figure: str, beside: str, below: str, colour: str) -> str:
@@ -166,41 +171,46 @@ def basis(case: Case, display: Display) -> str:
     return note(" ".join(filter(None, (reasons.track(case.forecast, 0), shear, whose, f"{categories}.", DISCLAIMER))))
 
 
-def by_lead(case: Case, display: Display, hindsight: bool) -> str:
-    outlook, outcome_kt = case.forecast.outlook, case.storm.outcome_kt[case.row]
+Columns = dict[str, list[Cell]]
+"""Each column's heading, and its cell at each of the usual leads."""
+
+
+def _wind_columns(case: Case, display: Display, hindsight: bool) -> Columns:
+    winds = [list(map(display.text, quantiles_kt)) for quantiles_kt in case.forecast.outlook.quantiles_kt[0, _LEADS]]
+    columns: Columns = {
+        "Lead": [f"+{lead_h}\u00a0h" for lead_h in USUAL_LEADS_H],
+        "Valid (UTC)": [moment(case.time + pd.Timedelta(hours=lead_h)) for lead_h in USUAL_LEADS_H],
+        "Median": [each[3] for each in winds],
+        "50% band": [f"{each[2]}–{each[4]}" for each in winds],
+        "80% band": [f"{each[1]}–{each[5]}" for each in winds],
+    }
+    if hindsight and np.isfinite(outcome_kt := case.storm.outcome_kt[case.row]).any():
+        columns["Observed"] = list(map(display.text, outcome_kt[_LEADS]))
+    return columns
+
+
+def _chance_columns(case: Case, display: Display) -> Columns:
+    outlook = case.forecast.outlook
     at_least = np.array([outlook.p_at_least(bound_kt)[0] for bound_kt in display.bounds_kt])
     chances = np.vstack([-np.diff(at_least, axis=0, prepend=1, append=0) * (1 - outlook.p_ended[0]), outlook.p_ended])
-    known = hindsight and bool(np.isfinite(outcome_kt).any())
-    rows: list[list[Cell]] = []
-    for lead in _LEADS:
-        winds = [display.text(wind_kt) for wind_kt in outlook.quantiles_kt[0, lead]]
-        *shares, gone = percents(chances[:, lead])
-        rows.append(
-            [
-                f"+{LEADS_H[lead]} h",
-                moment(case.time + pd.Timedelta(hours=LEADS_H[lead])),
-                winds[3],
-                f"{winds[2]}–{winds[4]}",
-                f"{winds[1]}–{winds[5]}",
-                *[display.text(outcome_kt[lead])] * known,
-                *(
-                    (share, faded(display.colour(category), 0.6 * chances[category, lead]))
-                    for category, share in enumerate(shares)
-                ),
-                gone,
-            ]
-        )
-    heading = [
-        "Lead",
-        "Valid (UTC)",
-        "Median",
-        "50% band",
-        "80% band",
-        *["Observed"] * known,
-        *display.categories,
-        "Dissipated",
-    ]
-    return table(f"By lead ({display.label})", heading, rows) + note(
+    *shares, gone = zip(*(percents(chances[:, lead]) for lead in _LEADS), strict=True)
+    columns: Columns = {}
+    for category, name in enumerate(display.categories):
+        shades = (faded(display.colour(category), 0.6 * chance) for chance in chances[category, _LEADS])
+        columns[name] = list(zip(shares[category], shades, strict=True))
+    return columns | {"Dissipated": list(gone)}
+
+
+def by_lead(case: Case, display: Display, hindsight: bool) -> str:
+    """One table, or on a narrow page two, with the chances turned on their side."""
+    winds, chances = _wind_columns(case, display, hindsight), _chance_columns(case, display)
+    whole, winds_alone = (
+        table(f"By lead ({display.label})", list(columns), zip(*columns.values(), strict=True))
+        for columns in (winds | chances, winds)
+    )
+    rows: list[list[Cell]] = [[name, *cells] for name, cells in chances.items()]
+    turned = table("Chances by lead (h)", ["", *(f"+{lead_h}" for lead_h in USUAL_LEADS_H)], rows)
+    return f'<div class="cc-wide">{whole}</div><div class="cc-narrow">{winds_alone}{turned}</div>' + note(
         "The winds apply if the system lasts. The chances of the categories and of dissipation sum to 100%."
     )
 

@@ -12,6 +12,7 @@ AIDS = (
     *("NFFN", "AGFS"),
 )
 MEMBERS = 50
+FIRST_FIX = pd.Timestamp.now("UTC").floor("6h") - pd.Timedelta(hours=48)
 
 
 def _run(aid, number, now, random):
@@ -20,9 +21,6 @@ def _run(aid, number, now, random):
     ahead = track(start + (13 if number % 4 == 1 else 21), start=FIRST_FIX, lon=172.0)[start:]
     arc = np.sin(np.linspace(0, 2.6, len(ahead)))
     return adeck(ahead.assign(wind_kt=30 + 5 * start + random.uniform(5, 55) * arc), aid)
-
-
-FIRST_FIX = pd.Timestamp.now().floor("6h") - pd.Timedelta(hours=48)
 
 
 def files(fixes=8):

@@ -2,7 +2,10 @@
 () => {
   const SLACK_PX = 1.5;
   const LEADING = 0.2; // The share of a line's box, above and below, that its letters leave empty.
-  const UNREAD = "script, style, title, textarea, option, .cc-unseen, .hoverlayer, #js-plotly-tester, [data-testid=stToast]";
+  const UNREAD = [
+    "script, style, title, textarea, option, canvas, .cc-unseen, .hoverlayer, #js-plotly-tester",
+    "[data-testid=stToast], [data-testid=stSidebar][aria-expanded=false]",
+  ].join();
 
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 
@@ -12,7 +15,7 @@
 
   function* nodesUnder(root) {
     for (const node of root.childNodes) {
-      if (node.matches?.(UNREAD) || node.localName === "canvas") continue;
+      if (node.matches?.(UNREAD)) continue;
       yield node;
       if (node.shadowRoot) yield* nodesUnder(node.shadowRoot);
       yield* nodesUnder(node);
@@ -74,11 +77,11 @@
     return one.owner !== other.owner && across > SLACK_PX && down > SLACK_PX;
   }
 
-  // Only a table may scroll sideways, in a box of its own.
+  // Only Streamlit's data grid may scroll sideways, in a box of its own.
   function scrollsSideways(element) {
     const scrolls = element === document.documentElement || ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
-    const isTable = element.matches(".cc-scroll") || element.closest("[data-testid=stDataFrame]");
-    return scrolls && !isTable && element.scrollWidth > element.clientWidth + SLACK_PX;
+    const isGrid = element.closest("[data-testid=stDataFrame]");
+    return scrolls && !isGrid && element.scrollWidth > element.clientWidth + SLACK_PX;
   }
 
   const nodes = [...nodesUnder(document)];
@@ -89,6 +92,6 @@
   return [
     ...labels.filter((label) => isClipped(label) || isCutByPlotly(label)).map((label) => `clipped: ${label.words}`),
     ...pairs.map(([one, other]) => `overlapping: ${one.words} | ${other.words}`),
-    ...scrollers.map((element) => `sideways: ${element.dataset.testid ?? element.localName}`),
+    ...scrollers.map((element) => `sideways: ${element.localName} with ${element.innerText.trim().slice(0, 40)}`),
   ];
 }

@@ -15,7 +15,7 @@ _BUTTONS = ["zoom2d", "pan2d", "resetScale2d", "toImage"]
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtons": [_BUTTONS]}
 GRID = "rgba(128,128,128,0.18)"
 _LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal", "maxheight": 1}
-LEFT_PX, BOTTOM_PX, _BARE_TOP_PX = 48, 44, 10
+LEFT_PX, BOTTOM_PX, _BARE_TOP_PX, _KEY_SHIFT_PX = 48, 44, 10, -36
 
 
 def plotted(values: Any) -> Any:
@@ -85,14 +85,15 @@ def top_px(key_rows: Sequence[str]) -> int:
 
 def key(rows: Sequence[str]) -> list[dict[str, Any]]:
     """The annotation, if there are any rows, that puts them above the plot."""
-    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "yshift": 3}
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+    corner |= {"xshift": _KEY_SHIFT_PX, "yshift": 2}
     words = {"text": "<br>".join(rows), "align": "left", "showarrow": False, "font": {"size": FONT_PX}}
     return [corner | words] if rows else []
 
 
 def figure(traces: list[Trace], height: int, *, alt: str = "", **layout: Any) -> go.Figure:
     """`alt` says what the figure shows, for someone who cannot see it."""
-    margin = {"l": LEFT_PX, "r": 10, "t": _BARE_TOP_PX, "b": BOTTOM_PX}
+    margin = {"l": LEFT_PX, "r": 10, "t": _BARE_TOP_PX, "b": BOTTOM_PX, "pad": 1} | layout.pop("margin", {})
     # With no drag mode, a swipe scrolls the page. The mode bar still offers zooming and panning.
     usual = {"height": height, "margin": margin, "legend": _LEGEND, "dragmode": False, "meta": {"alt": alt}}
     # Plotly takes several times as long to validate a figure as we take to forecast. The tests validate them.

@@ -23,7 +23,7 @@ HEIGHT = 430
 PAST = np.timedelta64(72, "h")
 FADED = 0.4
 """How much is left of the forecast's colours once the system is more likely gone than not."""
-_BANDS = (("90%", 0, 0.2), ("80%", 1, 0.14), ("50%", 2, 0.2))
+_BANDS = (("90% band", 0, 0.2), ("80% band", 1, 0.14), ("50% band", 2, 0.2))
 """Each band's name, its lower quantile's place, and its opacity. The outer one must show on a dark page too."""
 _MEDIAN = 3
 _TOLD_LEADS_H = (24, 48, 72, 120)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 FONT_PX, LINE_PX = 11, 15
-_EMS = dict.fromkeys(" .,:;'|/()-fijlrtIJ", 0.37) | dict.fromkeys("mwMW%@…■●+−<>&#", 0.98)
+_EMS = dict.fromkeys(" .,:;'|/()-fijlrtIJ", 0.37) | dict.fromkeys("mwMW%@…+−<>&#", 0.98) | dict.fromkeys("■●", 1.25)
 _CAPITAL_EMS, _LETTER_EMS, _IDEOGRAPH_EMS = 0.74, 0.63, 1.1
+_KEY_PX = 330
 _FIRST_IDEOGRAPH = "\u2e80"
 
 Swatch = tuple[str, str, str]
@@ -48,10 +49,14 @@ def wrapped(text: str, room_px: float) -> list[str]:
     return [shortened(line, room_px) for line in (first, " ".join(rest)) if line]
 
 
-def key_rows(swatches: Iterable[Swatch], room_px: float) -> list[str]:
-    """A key in Plotly's markup, on as many rows as it needs."""
+def coloured(sign: str, colour: str) -> str:
+    """In Plotly's markup."""
+    return f'<span style="color:{colour};font-size:15px">{sign}</span>'
+
+
+def key_rows(swatches: Iterable[Swatch]) -> list[str]:
+    """A key in Plotly's markup, on as many rows as it needs on a phone."""
     marked = {
-        f"{sign} {words} ": f'<span style="color:{colour}">{sign}</span> {escape(words, quote=False)}'
-        for sign, colour, words in swatches
+        f"{sign} {words} ": f"{coloured(sign, colour)} {escape(words, quote=False)}" for sign, colour, words in swatches
     }
-    return ["\u00a0 ".join(marked[entry] for entry in row) for row in _rows(marked, room_px) if row]
+    return ["\u00a0 ".join(marked[entry] for entry in row) for row in _rows(marked, _KEY_PX) if row]

@@ -15,11 +15,11 @@ from . import lettering
 from .base import BOTTOM_PX, LEFT_PX, Trace, figure, key, top_px
 from .lettering import FONT_PX, LINE_PX, Swatch
 
-LABEL_PX, LEADER_PX = 92, 12
+LABEL_PX, LEADER_PX = 94, 10
 LEAST_PLOT_PX = 170
 """The width that is left for the lines on a phone."""
-_KEY_PX = LEAST_PLOT_PX + LABEL_PX
-_PADDING_PX = 2
+_DOT_PX = 18
+"""A dot in the line's colour and a space, before its label."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class _Label:
 
     @property
     def right_px(self) -> float:
-        return self.left_px + max(map(lettering.width_px, self.rows)) + _PADDING_PX
+        return self.left_px + max(map(lettering.width_px, self.rows)) + _DOT_PX
 
     @property
     def height_px(self) -> int:
@@ -95,10 +95,12 @@ def spaced(wanted_px: Sequence[float], heights_px: Sequence[float], room_px: flo
 
 
 def _annotations(column: list[_Label], room_px: float) -> Iterator[dict[str, Any]]:
-    """The words take the page's own colour, and a leader in the line's colour ties them to it."""
+    """The words take the page's own colour, and a leader and a dot in the line's colour tie them to it."""
     middles_px = spaced([label.end_px[1] for label in column], [label.height_px for label in column], room_px)
     for label, middle_px in zip(column, middles_px.tolist(), strict=True):
-        text = "<br>".join(escape(row, quote=False) for row in label.rows)
+        text = f"{lettering.coloured('●', label.colour)} " + "<br>\u2003".join(
+            escape(row, quote=False) for row in label.rows
+        )
         offset = {"ax": round(label.left_px - label.end_px[0]), "ay": round(label.end_px[1] - middle_px, 1)}
         leader = {"arrowhead": 0, "arrowwidth": 1.2, "arrowcolor": label.colour}
         words = {"text": text, "xanchor": "left", "align": "left", "borderpad": 0, "font": {"size": FONT_PX}}
@@ -135,12 +137,12 @@ def line_chart(
     xaxis, yaxis = _ranged(xaxis, traces, "x"), _ranged(yaxis, traces, "y")
     listed = list(filter(_is_listed, traces))
     bands = [("■", each.get("meta", each["fillcolor"]), unescape(each["name"])) for each in listed if "fill" in each]
-    rows = lettering.key_rows([*swatches, *bands], _KEY_PX)
+    rows = lettering.key_rows([*swatches, *bands])
     plot_px = np.array([LEAST_PLOT_PX, room_px := height - top_px(rows) - BOTTOM_PX])
     spans = np.array([_numbers(xaxis["range"]), yaxis["range"]])
     labels = [label for each in listed if "fill" not in each and (label := _label(each, spans, plot_px, clear_px))]
     placed = [each for column in _columns(_that_fit(labels, room_px)) for each in _annotations(column, room_px)]
-    margin = {"l": LEFT_PX, "r": LEADER_PX + LABEL_PX + _PADDING_PX, "t": top_px(rows), "b": BOTTOM_PX}
+    margin = {"l": LEFT_PX, "r": LEADER_PX + LABEL_PX + _DOT_PX, "t": top_px(rows), "b": BOTTOM_PX}
     annotations = [*placed, *key(rows), *layout.pop("annotations", ())]
     return figure(
         traces, height, xaxis=xaxis, yaxis=yaxis, annotations=annotations, margin=margin, showlegend=False, **layout

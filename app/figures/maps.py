@@ -16,7 +16,7 @@ from forecasting.wording import count
 from ..colours import OBSERVED, faded
 from ..display import Display
 from .base import BOTTOM_PX, GRID, LEFT_PX, Trace, axis, figure, key, line, top_px
-from .lettering import Swatch, key_rows
+from .lettering import key_rows
 
 LEAST_SPAN, MARGIN, LAND_MARGIN = 14, 2, 20
 """Degrees: of the view, around the track, and the least of land beyond the view, for wide screens and panning."""
@@ -150,7 +150,7 @@ def category_key(display: Display) -> list[str]:
     """The rows of a key to the colours of `dots`."""
     categories = range(len(display.categories))
     swatches = [("●", display.colour(each), _category_name(each, display)) for each in categories]
-    return key_rows(swatches, LEAST_WIDTH_PX)
+    return key_rows(swatches)
 
 
 def dots(wind_kt: np.ndarray, display: Display) -> dict[str, Any]:
@@ -185,7 +185,7 @@ def _peaks(fixes: pd.DataFrame, display_of: Mapping[str, Display]) -> pd.DataFra
 
 
 def _peak_dots(storms: pd.DataFrame, name: str, colour: str, strength: int) -> Trace:
-    marker = {"color": colour, "size": 5 + strength, "opacity": 1, "line": {"color": OBSERVED, "width": 1}}
+    marker = {"color": colour, "size": 4 + strength, "opacity": 1, "line": {"color": OBSERVED, "width": 1}}
     pointed = {"customdata": list(storms["storm"]), "hovertext": list(storms["hover"]), "hoverinfo": "text"}
     return line(name, storms["lon"], storms["lat"], OBSERVED, mode="markers", marker=marker) | pointed
 
@@ -193,16 +193,14 @@ def _peak_dots(storms: pd.DataFrame, name: str, colour: str, strength: int) -> T
 def storms_map(fixes: pd.DataFrame, display_of: Mapping[str, Display], height: int) -> go.Figure:
     """Tracks, each with a dot at its peak whose custom data is the storm's id. Every fix has a position.
 
-    Each storm is shown as on its own page. Categories of two scales that share a colour share an entry in the key.
+    Each storm is shown as on its own page. Categories of two scales that share a colour share a trace.
     """
     breaks = np.flatnonzero(fixes["storm"] != fixes["storm"].shift())
     lat, lon = (np.insert(values.to_numpy().round(1), breaks, np.nan) for values in (fixes["lat"], fixes["lon"] % 360))
     traces = [line("Tracks", lon, lat, faded(OBSERVED, 0.35), 1, hoverinfo="skip")]
-    swatches: list[Swatch] = []
     for (strength, colour), storms in _peaks(fixes, display_of).groupby(["strength", "colour"]):
         name = " / ".join(sorted(set(storms["label"])))
         traces.append(_peak_dots(storms, name, colour, int(strength)))
-        swatches.append(("●", colour, name))
-    view, rows = View.around(lat, lon).panorama(), key_rows(swatches, LEAST_WIDTH_PX)
+    view = View.around(lat, lon).panorama()
     alt = f"Map of the tracks of {count(len(breaks), 'storm')}. The table below lists them."
-    return over_land(traces, view, height, rows, is_framed=True, clickmode="event+select", alt=alt)
+    return over_land(traces, view, height, [], is_framed=True, clickmode="event+select", alt=alt)

@@ -14,7 +14,7 @@ from forecasting.tracks import archive, ids, selection
 from forecasting.tracks.fixes import basin as basin_of
 from forecasting.wording import count
 
-from .. import access, state
+from .. import access, markup, state
 from ..display import Display, moment, storm_label
 from ..figures.maps import storms_map
 from ..parts import settings
@@ -105,7 +105,9 @@ def _map(storms: pd.DataFrame) -> None:
     if len(fixes := _located_fixes(storms.head(MAPPED))):
         ends = fixes.drop_duplicates("storm", keep="last").itertuples()
         display_of = {end.storm: settings.for_track(end.lon, end.factor, end.unit) for end in ends}
-        chart(storms_map(fixes, display_of, 340), "storms map", on_select=open_clicked, selection_mode="points")
+        figure = storms_map(fixes, display_of, 320)
+        st.html(markup.colour_key((dots.marker["color"], dots.name) for dots in figure.data if dots.mode == "markers"))
+        chart(figure, "storms map", on_select=open_clicked, selection_mode="points")
 
 
 def _table(storms: pd.DataFrame, display: Display) -> None:
