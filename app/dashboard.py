@@ -4,6 +4,8 @@ import threading
 
 from forecasting.resources import WARM_UP, app_module
 
+app_module("stepping.browser").prepare()
+
 # Two threads that import pandas at once can each see it half made.
 for thread in threading.enumerate():
     if thread.name == WARM_UP:

@@ -18,6 +18,9 @@ def get(name: str, default: str = "") -> str:
 
 def _publish() -> None:
     address = {name: value for name, value in _choices().items() if value}
+    storm, stamp = st.session_state.get("start named", (None, ""))
+    if storm == address.get("storm", ""):
+        address.setdefault("at", stamp)
     st.session_state["address"] = address
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)
@@ -28,10 +31,22 @@ def put(**choices: object) -> None:
     _publish()
 
 
+def name_start(storm: str, stamp: str) -> None:
+    """Put the start on screen in the address, though nobody chose it, so that a link reopens the same forecast."""
+    st.session_state["start named"] = storm, stamp
+    _publish()
+
+
+def _is_news(address: dict[str, str]) -> bool:
+    """While the user steps, the browser's address can lag behind ours by a start."""
+    ours = st.session_state.get("address")
+    return ours is None or address | {"at": ""} != ours | {"at": ""}
+
+
 def begin() -> str | None:
     """Take up an address that the user typed or went back to, and give the page to turn to, if any."""
     address = st.query_params.to_dict()
-    if address and address != st.session_state.get("address"):
+    if address and _is_news(address):
         st.session_state["choices"] = address
     _publish()
     return st.session_state.pop("page", None)
@@ -50,9 +65,9 @@ def pinned_key(storm: str) -> int | None:
 
 def turn_to_storm(storm: str, at: str = "") -> None:
     """Leave behind all that belonged to the last storm."""
-    put(storm=storm, at=at, agency="", factor="", without="")
-    for name in ("pinned", "snapshot", "trial", "playing", "last change"):
+    for name in ("pinned", "snapshot", "trial", "start named", "last change"):
         st.session_state.pop(name, None)
+    put(storm=storm, at=at, agency="", factor="", without="")
 
 
 def open_storm(storm: str, at: str = "") -> None:

@@ -209,5 +209,4 @@ def _dialog(form: _Form) -> None:
 
 def button(storm: Storm, display: Display) -> None:
     if storm.kept and st.button("Add fix", key=f"add fix {storm.kept.entry.key}"):
-        st.session_state["playing"] = False
         _dialog(_Form(storm, storm.kept.entry, display, uuid4().hex))

@@ -1,10 +1,11 @@
 """My forecast on the Forecast page: the switch, whose draft it is, and the boxes."""
 
+from collections.abc import Hashable
 from functools import partial
 
 import streamlit as st
 
-from forecasting.desk import beginnings, ledger
+from forecasting.desk import beginnings, ledger, office
 from forecasting.desk.database import Desk
 from forecasting.desk.drafts import Draft
 from forecasting.errors import InputError
@@ -20,7 +21,7 @@ from .my_forecast_draft import Sheet, of_storm, with_judgement
 from .my_forecast_form import Form
 
 
-def _is_on() -> bool:
+def is_on() -> bool:
     return bool(state.get("mine"))
 
 
@@ -30,9 +31,21 @@ def _turn(on: bool) -> None:
 
 def switch(case: Case) -> Case:
     """For the toolbar. Gives the case to show, which has the draft in it while the switch is on."""
-    st.session_state["mine"] = _is_on()
+    st.session_state["mine"] = is_on()
     st.toggle("My forecast", key="mine", on_change=lambda: _turn(st.session_state["mine"]))
-    draft = of_storm(case).get(case.time) if _is_on() else None
+    return drafted(case)
+
+
+def drafts_shown(case: Case) -> Hashable:
+    """Changes whenever `drafted` would give something else, at any of the storm's starts."""
+    if not is_on():
+        return None
+    return office.aid_name(Desk()), *((time, draft.content.judgement) for time, draft in of_storm(case).items())
+
+
+def drafted(case: Case) -> Case:
+    """The case with its start's draft in it, while the switch is on."""
+    draft = of_storm(case).get(case.time) if is_on() else None
     if draft is None or _fault(case, draft.content.judgement):
         return case
     return with_judgement(case, draft.content.judgement)
@@ -100,8 +113,8 @@ def panel(shown: Case, display: Display) -> None:
     kept = of_storm(shown)
     draft, earlier = kept.get(shown.time), beginnings.earlier_draft(kept, shown.time)
     # One container, full or empty, so that what follows keeps its place.
-    with st.container(key="my-forecast", border=_is_on()):
-        if _is_on():
+    with st.container(key="my-forecast", border=is_on()):
+        if is_on():
             form = Form(Sheet(shown, draft), display)
             _status(shown, draft, display)
             if earlier and not draft:

@@ -1,75 +1,81 @@
 """Moving through a storm's fixes."""
 
-import time
-from dataclasses import dataclass
+import re
+from bisect import bisect_right
+from functools import partial
 
 import streamlit as st
 
+from forecasting.errors import InputError
+from forecasting.tracks.readers.times import utc
 from forecasting.wording import iso
 
 from .. import state
 from ..display import moment
+from ..stepping import browser
 from ..storm import Storm
+from .messages import plain
 
-PLAY_S = 0.9
-
-
-@dataclass(frozen=True)
-class _Fixes:
-    stamps: list[str]
-    opening: str
-    live: bool
-
-    @property
-    def row(self) -> int:
-        """The view's present fix, not the one last drawn, so that quick clicks all count."""
-        return self.stamps.index(state.chosen("at", self.stamps, self.opening))
-
-    def go_to(self, row: int) -> None:
-        """At a live storm's latest fix the view follows the storm, so that a reload shows a colleague's newer one."""
-        last = len(self.stamps) - 1
-        state.put(at="" if row >= last and self.live else self.stamps[min(max(row, 0), last)])
-
-    def step(self, by: int) -> None:
-        self.go_to(self.row + by)
+_PLUS_READ_AS_SPACE = re.compile(r"(T[\d:.]+) (?=\d\d:?\d\d$)")
 
 
-def _toggle_play(fixes: _Fixes) -> None:
-    playing = st.session_state["playing"] = not st.session_state.get("playing")
-    if playing and fixes.row == len(fixes.stamps) - 1:
-        fixes.go_to(0)
+def _go_to(storm: Storm, stamp: str) -> None:
+    """At a live storm's latest fix the view follows the storm, so that it moves on to a fix that the user adds."""
+    state.put(at="" if storm.is_live and stamp == iso(storm.times[-1]) else stamp)
 
 
-@st.fragment(run_every=PLAY_S)
-def _player(fixes: _Fixes, drawn_at: float) -> None:
-    if time.monotonic() - drawn_at > PLAY_S / 2:
-        fixes.step(1)
-        st.rerun()
+def _take_move(storm: Storm) -> bool:
+    """Follow the browser to where it has stepped, and say whether that was news."""
+    move = browser.told("controls", "move")
+    if not move or move["id"] == st.session_state.get("move taken"):
+        return False
+    st.session_state["move taken"] = move["id"]
+    if move["storm"] == storm.id == state.get("storm"):
+        _go_to(storm, move["at"])
+    return True
+
+
+def _row_at(storm: Storm, written: str) -> tuple[int, str]:
+    """The start that a time in the address stands for, and what is wrong if it is not exactly that one."""
+    try:
+        time = utc(_PLUS_READ_AS_SPACE.sub(r"\1+", written))
+    except InputError as error:
+        return storm.opening_row, f"The time in the address was not understood. {error.problem}"
+    row = max(bisect_right(storm.times, time) - 1, 0)
+    return row, "" if storm.times[row] == time else f"{storm.title} has no fix at {moment(time, True)}."
+
+
+def _chosen_row(storm: Storm) -> int:
+    if not (written := state.get("at")):
+        return storm.opening_row
+    row, problem = _row_at(storm, written)
+    if problem:
+        st.toast(plain(f"{problem} This is the forecast from {moment(storm.times[row], True)}."), duration="infinite")
+    _go_to(storm, iso(storm.times[row]))
+    return row
 
 
 def pick_fix(storm: Storm) -> int:
-    labels = {iso(each): moment(each) for each in storm.times}
-    fixes = _Fixes(list(labels), iso(storm.times[storm.opening_row]), storm.is_live)
-    row, last = fixes.row, len(labels) - 1
-    playing = st.session_state["playing"] = st.session_state.get("playing", False) and row < last
-    st.button("‹ Earlier", on_click=fixes.step, args=(-1,), disabled=row == 0)
-    st.button("Later ›", on_click=fixes.step, args=(1,), disabled=row == last)
-    st.button(
-        "Pause" if playing else "Play", key="play", on_click=_toggle_play, args=(fixes,), disabled=not last, width=64
-    )
-    if last:
-        st.session_state["start time"] = fixes.stamps[row]
-        st.select_slider(
-            "Start time",
-            fixes.stamps,
-            format_func=labels.__getitem__,
-            key="start time",
-            on_change=lambda: fixes.go_to(fixes.stamps.index(st.session_state["start time"])),
-            label_visibility="collapsed",
-        )
-    else:
-        st.space("stretch")
-    if playing:
-        with st.container(width=1):
-            _player(fixes, time.monotonic())
+    """Show the controls for stepping, and give the row of the start on screen."""
+    row = _chosen_row(storm)
+    stamp, labels = iso(storm.times[row]), {iso(each): moment(each) for each in storm.times}
+    state.name_start(storm.id, stamp)
+    data = {"storm": storm.id, "labels": labels, "at": stamp, "move": st.session_state.get("move taken")}
+    browser.mount("controls", data, on_move_change=partial(_take_move, storm))
+    if _take_move(storm):  # No callback runs for the first message after the server has restarted.
+        st.rerun()
     return row
+
+
+def warn_of_newer_fix(storm: Storm, row: int) -> bool:
+    """A link or a reload reopens the forecast that was on screen, which a later fix may have superseded."""
+    if st.session_state.setdefault("first start", (storm.id, row)) != (storm.id, row):
+        st.session_state["first start"] = None
+    if not (st.session_state["first start"] and storm.is_live and row < len(storm.times) - 1):
+        st.session_state["first start"] = None
+        return False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shown, latest = moment(storm.times[row]), moment(storm.times[-1])
+        st.warning(f"**There is a newer fix, at {latest}.** This is the earlier forecast, from {shown}.")
+        st.button("Go to the latest", type="primary", on_click=partial(state.put, at=""))
+    return True

@@ -1,19 +1,18 @@
 """One forecast in full: the headline, the chart, the map and the tables."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from forecasting.prediction import reasons
 from forecasting.prediction.predict import Forecast
 from forecasting.predictors.inputs import lead_index
 
-from .. import markup, threat_markup
 from ..case import Case, Trial
 from ..display import Display, percent
-from ..figures.forecast_map import forecast_map
-from ..figures.intensity import intensity_chart
-from ..threats import threats_of
+from ..stepping import browser, delivery
+from ..stepping.frames import Reel
 from . import own_places
-from .messages import chart
 
 
 def _is_led_by_guidance(forecast: Forecast) -> bool:
@@ -32,29 +31,22 @@ def _describe(case: Case, trial: Trial, tried: Forecast, display: Display) -> No
     ]
     if trial.has_shear and _is_led_by_guidance(tried):
         sentences.append("The guidance leads beyond a day or so, so the trial shear changes little there.")
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="trial-note"):
         st.info(" ".join(filter(None, sentences)))
         st.button("End trial", on_click=lambda: st.session_state.pop("trial", None))
 
 
-def outlook(case: Case, display: Display, trial: Trial | None = None, *, is_preview: bool = False) -> None:
-    """Each part goes to the browser as it is made, so the headline and the chart do not wait for the threats."""
-    tried = case.tried(trial) if trial else None
-    st.html(markup.headline(case, display))
-    left, right = st.columns([2, 1])
-    with left:
-        chart(intensity_chart(case, display, trial=tried), "intensity")
-    threats = threats_of(tried or case.forecast)
-    st.html(threat_markup.summary(threats, display, is_trial=tried is not None) + markup.basis(case, display))
-    with right:
-        if threats:
-            chart(forecast_map(case, threats, display), "map")
-        else:
-            st.info("This fix has no position, so there is no map.")
-    if trial and tried:
-        _describe(case, trial, tried, display)
-    if threats:
-        st.html(threat_markup.tables(threats, display))
-        if not is_preview:
-            own_places.control()
-    st.html(markup.details(case, display))
+def outlook(reel: Reel, under_charts: Callable[[], None] | None = None, *, is_preview: bool = False) -> None:
+    """The browser fills in each part from the frame of the start on screen."""
+    top = st.container()
+    with st.container(key="under-charts"):
+        if under_charts:
+            under_charts()
+        if reel.trial:
+            _describe(reel.case, reel.trial, reel.case.tried(reel.trial), reel.display)
+    browser.mount("threats")
+    if not is_preview:
+        own_places.control()
+    browser.mount("details")
+    with top:
+        delivery.stage(reel, is_stepped=not is_preview)

@@ -10,6 +10,7 @@ from forecasting.wording import count, iso
 
 from .. import access, state
 from ..case import Case
+from ..stepping.frames import Reel
 from ..storm import Storm
 from . import intake, settings
 from .messages import announce, explained, own_changes, plain
@@ -90,7 +91,7 @@ def show(plan: Plan, about: str) -> None:
         with explained():
             _save(agreed, part, "" if row is None or storm.is_live else iso(storm.times[row]))
     if row is not None:
-        outlook(Case(storm, row), settings.current(storm), is_preview=True)
+        outlook(Reel(Case(storm, row), settings.current(storm)), is_preview=True)
         with st.expander("The fixes, as given and in 1-minute knots"):
             columns = {"time": "Time (UTC)", "lat": "Latitude", "lon": "Longitude", "wind": "Wind", "unit": "Unit"}
             columns |= {"minutes": "Minutes averaged", "wind_kt": "1-minute knots"}

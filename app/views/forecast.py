@@ -1,12 +1,15 @@
 """The Forecast page."""
 
+from functools import partial
+
 import streamlit as st
 
 from ..case import Case
+from ..display import Display
 from ..parts import editor, exporter, manager, my_forecast, navigator, notices, options, picker, settings
 from ..parts.messages import plain
 from ..parts.outlook import outlook
-from ..threats import look_ahead
+from ..stepping.frames import Reel
 
 
 def show() -> None:
@@ -38,7 +41,17 @@ def show() -> None:
         with st.popover("Export", key="export", on_change="rerun", type="primary"):
             if st.session_state["export"]:
                 exporter.panel(case, display)
-    notices.show(storm, case.row)
-    my_forecast.panel(case, display)
-    outlook(case, display, options.trial(case))
-    look_ahead(case)
+    _below_toolbar(case, display)
+
+
+def _below_toolbar(case: Case, display: Display) -> None:
+    """The boxes of My forecast go under the charts, so that both are in view while a forecaster types."""
+    with st.container():
+        is_warned = navigator.warn_of_newer_fix(case.storm, case.row)
+    notices.show(case.storm, None if is_warned else case.row)
+    reel = Reel(case, display, options.trial(case), my_forecast.drafted, my_forecast.drafts_shown(case))
+    panel = partial(my_forecast.panel, case, display)
+    with st.container():
+        if not my_forecast.is_on():
+            panel()
+    outlook(reel, panel if my_forecast.is_on() else None)

@@ -1,0 +1,60 @@
+// The frames that this browser holds, and asking for more. delivery.py is the other end.
+
+const AHEAD = 12;
+const BEHIND = 3;
+// Streamlit would join a request to a click that came with it, and then run only the request.
+const QUIET_MS = 250;
+
+const reel = { edition: null, frames: new Map(), traces: new Map(), asked: null, timer: null, quietAt: 0, send: null };
+
+const holds = (stamp) => reel.frames.has(stamp);
+
+function receive(data) {
+  if (data.edition !== reel.edition) Object.assign(reel, { edition: data.edition, frames: new Map(), traces: new Map() });
+  for (const [name, trace] of Object.entries(data.traces)) reel.traces.set(name, trace);
+  for (const [stamp, frame] of Object.entries(data.frames)) {
+    if (!holds(stamp) && isWhole(frame)) reel.frames.set(stamp, frame);
+  }
+  reel.asked = null;
+  askSoon();
+}
+
+function isWhole(frame) {
+  return Object.values(frame.figures).every((figure) => !figure || tracesOf(figure).every(Boolean));
+}
+
+function tracesOf(figure) {
+  return figure.data.map((trace) => (typeof trace === "string" ? reel.traces.get(trace) : trace));
+}
+
+// The starts to hold, the most urgent first. They reach further in the direction of travel.
+function neighbourhood() {
+  const direction = row() === lastRow() ? -1 : row() === 0 ? 1 : start.direction;
+  const offsets = [0];
+  for (let distance = 1; distance <= AHEAD; distance++) {
+    offsets.push(distance * direction);
+    if (distance <= BEHIND) offsets.push(-distance * direction);
+  }
+  return offsets.map((offset) => start.stamps[row() + offset]).filter(Boolean);
+}
+
+function ask() {
+  if (!stage.isConnected || document.hidden || reel.asked) return;
+  if (performance.now() < reel.quietAt) return askSoon();
+  const wanted = (isStaged() ? neighbourhood() : [page.at]).filter((stamp) => !holds(stamp));
+  if (!wanted.length) return;
+  reel.asked = newId();
+  const held = { held: [...reel.frames.keys()], traces: [...reel.traces.keys()] };
+  reel.send("request", { id: reel.asked, edition: reel.edition, wanted, ...held });
+}
+
+function askSoon() {
+  clearTimeout(reel.timer);
+  reel.timer = setTimeout(ask, reel.quietAt - performance.now());
+}
+
+function holdRequests() {
+  reel.quietAt = performance.now() + QUIET_MS;
+}
+
+document.addEventListener("visibilitychange", askSoon);
