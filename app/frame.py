@@ -11,9 +11,17 @@ from forecasting.errors import InputError
 
 from . import access, state
 from .markup import STYLE
+from .parts import storm_list
 from .parts.messages import plain, show_announcements
 
-PAGES = {"forecast": "Forecast", "compare": "Compare", "storms": "Storms", "add": "Add a storm", "skill": "Skill"}
+PAGES = {
+    "board": "Board",
+    "forecast": "Forecast",
+    "compare": "Compare",
+    "storms": "Storms",
+    "add": "Add a storm",
+    "skill": "Skill",
+}
 _FRAME = """
 [data-testid="stMainBlockContainer"] { padding: 4.2rem 1.6rem 2rem; }
 [data-testid="stMainBlockContainer"] > div { gap: 0.6rem; }
@@ -36,6 +44,13 @@ def _view(name: str) -> Callable[[], None]:
     return lambda: import_module(f".views.{name}", __package__).show()
 
 
+def _opening_page(page: st.Page) -> str | None:
+    """The board, for a visit that begins at the bare address while several storms are live."""
+    is_first, st.session_state["visited"] = "visited" not in st.session_state, True
+    is_bare = page.url_path == "" and not state.get("storm")
+    return "board" if is_first and is_bare and storm_list.current().live_count >= storm_list.BOARD_FROM else None
+
+
 def run() -> None:
     st.set_page_config("Cyclocast", layout="wide")
     st.html(f"<style>{STYLE}{_FRAME}</style>")
@@ -46,7 +61,7 @@ def run() -> None:
     page = st.navigation(list(pages.values()), position="top")
     try:
         if access.admitted():
-            if wanted := state.begin():
+            if wanted := state.begin() or _opening_page(page):
                 st.switch_page(pages[wanted])
             show_announcements(lambda number: journal.undo(Desk(), number, access.author()))
             page.run()

@@ -12,7 +12,7 @@ from .case import Case
 from .display import Display
 from .figures.forecast_map import forecast_map
 from .figures.intensity import intensity_chart
-from .parts.picker import FAMOUS
+from .parts.storm_list import FAMOUS
 from .storm import Storm
 from .threats import threats_of
 from .views import forecast  # noqa: F401

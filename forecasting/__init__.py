@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from forecasting.api.board import board as board
     from forecasting.api.desk import back_up as back_up
     from forecasting.api.desk import changes as changes
     from forecasting.api.desk import choose_track as choose_track
@@ -65,6 +66,7 @@ _NAMES = {
         *("set_fix", "set_shear", "remove", "restore", "rename", "split", "merge", "choose_track"),
         *("history", "changes", "undo", "conflicts", "settle", "back_up", "restore_backup"),
     ),
+    "api.board": ("board",),
     "api.live": ("live_storms", "close", "reopen"),
     "api.issuing": ("issue", "issued", "issued_forecast", "withdraw"),
     "api.own": ("my_forecast", "discard_draft", "aid_name"),

@@ -13,7 +13,7 @@ from forecasting.tracks.readers.frame import Frame
 from forecasting.tracks.units import LEAST_FACTOR, PER_KNOT
 
 from . import settings
-from .picker import FAMOUS
+from .storm_list import FAMOUS
 
 Intake = tuple[list[File], ReadOptions]
 _GRID = ("Time (UTC)", "Latitude (°S)", "Longitude", "Wind")

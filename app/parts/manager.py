@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from forecasting.desk import arranging, catalogue, editing, history, journal
+from forecasting.desk import arranging, catalogue, editing, history, journal, live
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
@@ -125,9 +125,15 @@ def _arrange(storm: Storm, kept: Kept, opening: str) -> None:
     for part in (_rename, _track, _split, _merge):
         with explained():
             part(storm, kept, opening)
-    if st.button("Remove this storm from the desk"):
-        _do(arranging.remove, kept.entry.key)
-    st.caption("Each of these can be undone, under Changes.")
+    with st.container(horizontal=True):
+        if live.is_closed(Desk(), kept.entry.key):
+            if st.button("Reopen this storm"):
+                _do(live.reopen, kept.entry.key)
+        elif st.button("Close this storm"):
+            _do(live.close, kept.entry.key)
+        if st.button("Remove this storm from the desk"):
+            _do(arranging.remove, kept.entry.key)
+    st.caption("A closed storm leaves the board and stays on the desk. Each of these can be undone, under Changes.")
 
 
 @st.dialog("Manage the storm", width="large")

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from forecasting.desk import arranging, catalogue, editing, journal
+from forecasting.desk import arranging, catalogue, editing, journal, live
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry, State
 from forecasting.threats import own_places
@@ -152,6 +152,14 @@ def _not_the_latest(storm: Storm, row: int) -> None:
             st.button("Go to the latest", type="tertiary", on_click=lambda: state.put(at=""))
 
 
+def _closed(entry: Entry) -> None:
+    if live.is_closed(Desk(), entry.key):
+        with _row():
+            st.caption("This storm is closed, so it is not on the board.", width="content")
+            reopen = partial(live.reopen, Desk(), entry.key, access.author())
+            st.button("Reopen it", type="tertiary", on_click=attempt, args=(reopen,))
+
+
 def _working_track_of(storm: Storm) -> None:
     for kept in catalogue.working_tracks_of(Desk(), storm.id):
         with _row():
@@ -173,6 +181,7 @@ def show(storm: Storm, row: int | None = None) -> None:
         _since_last_look(storm.kept.entry)
         _conflicts(storm, storm.kept.entry, storm.kept.conflicts)
         _offers(storm, storm.kept.entry)
+        _closed(storm.kept.entry)
         if row is not None:
             _not_the_latest(storm, row)
 

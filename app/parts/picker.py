@@ -1,7 +1,6 @@
 """Choosing a storm."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import streamlit as st
 
@@ -10,17 +9,11 @@ from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry, State
 from forecasting.errors import InputError
-from forecasting.tracks.fixes import season
 
 from .. import state
-from ..display import storm_label
 from ..storm import Storm
-from . import settings
+from . import settings, storm_list
 from .messages import own_changes, plain
-
-FAMOUS = "2016041S14170"
-"""Winston, the strongest storm to have struck Fiji."""
-RECENT = 30
 
 
 @dataclass(frozen=True)
@@ -78,22 +71,6 @@ def _found(default: str) -> Entry | str | Gone:
     return found
 
 
-def _recent() -> dict[str, str]:
-    try:
-        recent = catalogue.desk_storms(Desk(patience_s=catalogue.BUNDLED_PATIENCE_S), limit=RECENT)
-    except LockedError:
-        return {}
-    return {row.storm: f"{storm_label(row.storm, row.name, row.season)} · desk" for row in recent.itertuples()}
-
-
-@cache
-def _named_in_archive() -> dict[str, str]:
-    """By name, and the latest first where storms share one."""
-    storms = catalogue.bundled_storms()
-    named = storms[storms["name"] != ""].sort_values(["name", "season"], ascending=[True, False])
-    return {row.storm: storm_label(row.storm, row.name, row.season) for row in named.itertuples()}
-
-
 def _shown(found: Entry | str) -> Storm:
     if isinstance(found, str):
         storm = _bundled(found, catalogue.archive_labels(Desk()).get(found), settings.chosen_factor())
@@ -104,19 +81,21 @@ def _shown(found: Entry | str) -> Storm:
     return storm
 
 
-def _label(storm: Storm) -> str:
-    formed = season(storm.observed["time"].iloc[0].to_datetime64()) if len(storm.observed) else ""
-    return storm_label(storm.id, storm.title * (storm.title != storm.id), formed)
+def _way_back(live_count: int) -> None:
+    if live_count >= storm_list.BOARD_FROM:
+        st.button("‹ Board", type="tertiary", on_click=lambda: st.session_state.update(page="board"))
 
 
 def pick_storm() -> Storm | Gone:
-    """The storm in the address, or else the latest on the desk, or else a famous one."""
-    labels = _recent()
-    found = _found(next(iter(labels), FAMOUS))
+    """The storm in the address, or else the list's default."""
+    listed = storm_list.current()
+    found = _found(listed.default)
     shown = found if isinstance(found, Gone) else _shown(found)
-    own = {} if isinstance(shown, Gone) else {shown.id: _label(shown)}
-    labels = own | labels | _named_in_archive()
-    st.session_state["storm picker"] = next(iter(own), None)
+    labels = listed.labels
+    if isinstance(shown, Storm) and shown.id not in labels:  # A colleague has changed its id since it was drawn.
+        labels = {shown.id: shown.title} | labels
+    _way_back(listed.live_count)
+    st.session_state["storm picker"] = shown.id if isinstance(shown, Storm) else None
     st.selectbox(
         "Storm",
         list(labels),
@@ -124,7 +103,8 @@ def pick_storm() -> Storm | Gone:
         key="storm picker",
         on_change=lambda: state.turn_to_storm(st.session_state["storm picker"] or ""),
         label_visibility="collapsed",
-        placeholder="Choose a storm",
+        placeholder="Name or id",
+        filter_mode="contains",
         width=220,
     )
     return shown

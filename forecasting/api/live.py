@@ -14,7 +14,7 @@ def live_storms() -> pd.DataFrame:
 
     Returns:
         One row for each storm: `storm` (its id), `name`, `season`, `basin`, `atcf_id`, the working track's `agency`,
-        the time of its `last_fix` (UTC), the number of the last `change` to it, and its `key`, which no renaming alters.
+        the time of its `last_fix` (UTC), the number of the last `change` to it, and its lasting `key`.
 
     Example:
         >>> for storm in forecasting.live_storms()["storm"]:

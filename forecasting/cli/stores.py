@@ -33,9 +33,20 @@ def tracks(
     print_table(table[_TRACK_COLUMNS + given], form)
 
 
-def storms(form: FormatOption = Format.table) -> None:
-    """List the southern storms of the archive and the desk."""
-    print_table(stores.storms(), form)
+def storms(
+    live: Annotated[bool, typer.Option("--live", help="The board: each live storm in brief, by urgency.")] = False,
+    form: FormatOption = Format.table,
+) -> None:
+    """List the southern storms of the archive and the desk, or only the live ones."""
+    if not live:
+        print_table(stores.storms(), form)
+        return
+    from forecasting.api.board import board  # Only here, since it loads the models' code.
+
+    if (table := board()).empty and form == Format.table:
+        note("There are no live storms.")
+    else:
+        print_table(table, form)
 
 
 def _some(lines: list[str], thing: str) -> None:

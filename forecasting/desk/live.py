@@ -14,6 +14,7 @@ from forecasting.desk.journal import Change, Kind
 from forecasting.desk.loading import Entry, State
 from forecasting.desk.sql import AMONG, listed, moment, query
 from forecasting.errors import InputError
+from forecasting.tracks.radii import THRESHOLDS_KT
 from forecasting.tracks.schema import COUNT, KEY, TEXT, TIME, Schema
 from forecasting.tracks.working import working_tracks
 
@@ -24,13 +25,15 @@ LIVE = Schema(
 QUIET_S = 24 * 3600
 ENDED_IN_A_SEASON = 5
 """A save that brings so many storms that have ended is a season's history, and no cycle of a replay."""
-GALE_KT = 34
+GALE_KT = THRESHOLDS_KT[0]
 
 _REAL_TIME = f"state = '{State.KEPT}' AND peak_kt IS NOT NULL AND NOT final"
+_NEWEST_FIRST = 'ORDER BY "end" DESC, storm'
 _FEEDING = listed([Kind.IMPORT, Kind.EDIT, Kind.SPLIT, Kind.MERGE])
 _FIX_TIMES = """SELECT time FROM observations JOIN files USING (file) JOIN changes USING (change)
     WHERE key = :key AND undone_by IS NULL AND time <= :until
-    UNION SELECT time FROM edits JOIN changes USING (change) WHERE key = :key AND undone_by IS NULL AND time <= :until"""
+    UNION SELECT time FROM edits JOIN changes USING (change)
+    WHERE key = :key AND undone_by IS NULL AND time <= :until"""
 _LAST_IN_STEP = f"""SELECT max(time) FROM (SELECT time, time - lag(time) OVER (ORDER BY time) gap FROM ({_FIX_TIMES}))
     WHERE gap <= {QUIET_S}"""
 
@@ -103,14 +106,23 @@ def _closed(db: sqlite3.Connection, keys: list[int]) -> set[int]:
     return {key for key, after_s in marks.items() if after_s is not None and not _has_revived(db, key, after_s)}
 
 
-def storms(desk: Desk, now: pd.Timestamp | None = None) -> pd.DataFrame:
-    """A table of `LIVE`, the newest fix first. `now` stands in for the clock."""
+def _keys(db: sqlite3.Connection) -> str:
+    """The live storms' keys, as a parameter for `AMONG`."""
+    active = _active(db, time.time())
+    return listed(set(active) - _closed(db, active))
+
+
+def storms(desk: Desk) -> pd.DataFrame:
+    """A table of `LIVE`, the newest fix first."""
     columns = 'storm, name, season, basin, atcf_id, agency, "end" last_fix, change, key'
     with desk.reading() as db:
-        active = _active(db, time.time() if now is None else now.timestamp())
-        keys = set(active) - _closed(db, active)
-        sql = f'SELECT {columns} FROM storms WHERE key {AMONG} ORDER BY "end" DESC, storm'
-        return query(db, LIVE, sql, listed(keys))
+        return query(db, LIVE, f"SELECT {columns} FROM storms WHERE key {AMONG} {_NEWEST_FIRST}", _keys(db))
+
+
+def entries(desk: Desk) -> list[Entry]:
+    """The same storms' lines, each of which changes whenever its storm does."""
+    with desk.reading() as db:
+        return loading.entries(db, f"key {AMONG} {_NEWEST_FIRST}", _keys(db))
 
 
 def is_closed(desk: Desk, key: int) -> bool:

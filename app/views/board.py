@@ -1,0 +1,124 @@
+"""The Board page: every live storm at a glance."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from forecasting.desk import catalogue, glance, live
+from forecasting.desk.database import Desk, LockedError
+from forecasting.desk.glance import Glance, Threat, Unforecast
+from forecasting.desk.loading import Entry
+from forecasting.threats import own_places
+from forecasting.wording import count
+
+from .. import board_markup, cards, markup, state
+from ..board_markup import Clock
+from ..display import Display, moment
+from ..parts import settings
+from ..parts.messages import plain
+from ..parts.notices import POLL_S
+
+STYLE = Path(board_markup.__file__).with_suffix(".css").read_text()
+AGES_REDRAWN = pd.Timedelta(minutes=10)
+SHORTCUTS = 9
+_KEY = (
+    "The most urgent storm comes first. Figures are the model's, from each storm's last fix. Gales is the chance at "
+    "the most threatened place within 120 h. Rapid rise is the chance of rapid intensification: 30 kt (1-min) in 24 h. "
+    "The charts share one scale, and shade the 80% band."
+)
+
+
+@dataclass(frozen=True)
+class _Sight:
+    """All that a board follows from."""
+
+    entries: list[Entry]
+    places: pd.DataFrame
+    time: pd.Timestamp
+
+    @staticmethod
+    def now(desk: Desk) -> "_Sight":
+        return _Sight(live.entries(desk), own_places.read().table, pd.Timestamp.now("UTC"))
+
+    def outdates(self, shown: "_Sight") -> bool:
+        has_changed = self.entries != shown.entries or not self.places.equals(shown.places)
+        return has_changed or self.time - shown.time > AGES_REDRAWN
+
+
+def _complete(sight: _Sight) -> None:
+    """Work out what the cards lack, and draw them again."""
+    for storm in cards.glances(sight.entries):
+        cards.work_out_threat(storm, sight.places)
+        st.session_state.get("page")  # Streamlit takes up a click here, so that it need not wait for the rest.
+    st.rerun()
+
+
+@st.fragment(run_every=POLL_S)
+def _follow_the_desk(shown: _Sight) -> None:
+    try:
+        if (sight := _Sight.now(Desk(patience_s=catalogue.BUNDLED_PATIENCE_S))).outdates(shown):
+            _complete(sight)
+    except LockedError:
+        return
+
+
+def _heading(storms: int, clock: Clock) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(f'<h1 class="cc-board-title">{count(storms, "live storm")}</h1>', width="content")
+        if clock.is_replay:
+            st.html(markup.note(f"Replay: ages count from the newest fix, {moment(clock.now, True)}."), width="content")
+        st.space("stretch")
+        settings.control()
+
+
+def _display(storm: Glance) -> Display:
+    last = storm.fixes.iloc[-1]
+    return settings.for_track(storm.fixes["lon"].ffill().iloc[-1], last["factor"], last["unit"])
+
+
+def _markup(storm: Glance | Unforecast, threat: Threat | None, clock: Clock) -> str:
+    if isinstance(storm, Unforecast):
+        return board_markup.unforecast_card(storm)
+    return board_markup.card(storm, threat, _display(storm), clock)
+
+
+def _key(storms: list[Glance | Unforecast]) -> str:
+    scales = sorted({_display(storm).scale.name for storm in storms if isinstance(storm, Glance)})
+    categories = f"Categories: {'; '.join(scales)}{', by area' * (len(scales) > 1)}." * bool(scales)
+    return markup.note(f"{_KEY} {categories} {markup.DISCLAIMER}")
+
+
+def _card(number: int, entry: Entry, content: str) -> None:
+    with st.container(key=f"card-{entry.key}"):
+        st.html(content)
+        shortcut = str(number) if number <= SHORTCUTS else None
+        if st.button(plain(f"Open {entry.title}"), key=f"open-{entry.key}", type="tertiary", shortcut=shortcut):
+            state.open_storm(entry.storm)
+            st.rerun()
+
+
+def _cards(storms: list[Glance | Unforecast], threats: list[Threat | None], clock: Clock) -> None:
+    ranked = sorted(zip(storms, threats, strict=True), key=lambda pair: glance.urgency(*pair), reverse=True)
+    with st.container(key="board"):
+        for number, (storm, threat) in enumerate(ranked, 1):
+            _card(number, storm.entry, _markup(storm, threat, clock))
+    st.html(_key(storms))
+
+
+def show() -> None:
+    st.html(f"<style>{STYLE}</style>")
+    sight = _Sight.now(Desk())
+    storms = cards.glances(sight.entries)
+    threats = [cards.known_threat(storm, sight.places) for storm in storms]
+    replayed = glance.replay_time(storms, sight.time)
+    clock = Clock(replayed or sight.time, is_replay=replayed is not None)
+    _heading(len(storms), clock)
+    if storms:
+        _cards(storms, threats, clock)
+    else:
+        st.info("A storm appears here as soon as it has a real-time fix. **Add a storm** brings one in.")
+    if None in threats:
+        _complete(sight)
+    _follow_the_desk(sight)

@@ -1,0 +1,58 @@
+"""The board of live storms, as a table."""
+
+from typing import Any
+
+import pandas as pd
+
+from forecasting.desk import glance, live
+from forecasting.desk.database import Desk
+from forecasting.desk.glance import HOUR, Glance, Threat, Unforecast
+from forecasting.predictors.inputs import lead_index
+
+_COLUMNS = ["storm", "name", "last_fix", "wind_kt", "trend_kt", "trend_h", "wind_24h_kt", "p_ri"]
+_COLUMNS += ["place", "country", "p34", "fix_age_h", "guidance_age_h", "cycle", "problem"]
+_WORDS = ("name", "place", "country", "cycle", "problem")
+
+
+def _figures(storm: Glance, now: pd.Timestamp) -> dict[str, Any]:
+    trend_kt, trend_h = storm.trend
+    return {
+        "last_fix": storm.time,
+        "wind_kt": storm.wind_kt,
+        "trend_kt": round(trend_kt, 2),
+        "trend_h": trend_h,
+        "wind_24h_kt": round(float(storm.forecast.outlook.median_kt[0, lead_index(24)]), 2),
+        "p_ri": round(storm.p_rapid, 4),
+        "fix_age_h": round((now - storm.time) / HOUR, 1),
+        "guidance_age_h": round((now - storm.guidance_time) / HOUR, 1) if storm.guidance_time else float("nan"),
+        "cycle": str(storm.cycle),
+    }
+
+
+def _row(storm: Glance | Unforecast, threat: Threat, now: pd.Timestamp) -> dict[str, Any]:
+    row = dict.fromkeys(_WORDS, "") | {"storm": storm.entry.storm, "name": storm.entry.name}
+    if isinstance(storm, Unforecast):
+        return row | {"problem": storm.problem}
+    place = {"place": threat.place, "country": threat.country, "p34": round(threat.p34, 4), "problem": threat.problem}
+    return row | _figures(storm, now) | place
+
+
+def board() -> pd.DataFrame:
+    """Each live storm in brief, by its default forecast, the most urgent first. Stores nothing.
+
+    Returns:
+        One row for each storm. Winds are 1-minute knots and times are UTC. `trend_kt` is the change over the last
+        `trend_h` hours, `wind_24h_kt` the median a day ahead, and `p_ri` the chance of a rise of 30 kt in 24 h.
+        `p34` is the chance of gales within 120 h at the most threatened `place`. `fix_age_h` and `guidance_age_h`
+        count from now, or in a replay from the newest fix. `cycle` is "issued", "drafted" or "not issued".
+        `problem` says why a storm has no forecast, or no place.
+
+    Example:
+        >>> forecasting.board().query("cycle != 'issued'")
+    """
+    desk, clock = Desk(), pd.Timestamp.now("UTC")
+    storms = [glance.glance(desk, entry) for entry in live.entries(desk)]
+    pairs = [(each, glance.threat(each) if isinstance(each, Glance) else Threat()) for each in storms]
+    pairs.sort(key=lambda pair: glance.urgency(*pair), reverse=True)
+    now = glance.replay_time(storms, clock) or clock
+    return pd.DataFrame([_row(storm, threat, now) for storm, threat in pairs], columns=_COLUMNS)
