@@ -9,7 +9,7 @@ from forecasting.tracks.units import AUSTRALIA, EAST_FACTOR
 
 from .case import Case
 from .display import Display
-from .parts.picker import FAMOUS
+from .parts.storm_list import FAMOUS
 from .stepping.frames import Reel
 from .storm import Storm
 from .views import forecast  # noqa: F401
