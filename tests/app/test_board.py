@@ -40,7 +40,7 @@ def test_a_card_follows_the_offices_places_and_a_draft():
     assert "at every listed place" in html(page("board"))
     forecasting.add_place("Rig", -13.6, 83.2)
     assert "at Rig" in html(page("board"))
-    forecasting.my_forecast(storm="A", winds={24: 110}, save=True)
+    forecasting.my_forecast(storm="A", winds={24: 110}, draft=True)
     assert ">Drafted<" in html(page("board"))
 
 
