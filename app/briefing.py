@@ -24,7 +24,8 @@ h1 { overflow-wrap: anywhere; }
 .cc-threats b small, .cc-threats span { font-size: 0.8rem; }
 @media screen and (max-width: 1030px) {
   body { width: auto; margin: 0.6rem; }
-  .charts { grid-template-columns: minmax(0, 1fr); }
+  .charts { grid-template-columns: minmax(0, 650px); }
+  .charts > :nth-child(2) { max-width: 350px; }
 }
 @media print {
   body { zoom: var(--zoom, 0.72); margin: 0; }

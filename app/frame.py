@@ -29,13 +29,6 @@ _FRAME = """
 [data-testid="stLayoutWrapper"]:has(> :is(.st-key-announcements, .st-key-notices)):not(:has(p)) { display: none; }
 :is(.st-key-announcements, .st-key-notices) { gap: 0.4rem; }
 :is(.st-key-announcements, .st-key-notices) [data-testid="stAlertContainer"] { padding: 0.45rem 0.8rem; }
-/* The map goes under the chart once it would be too narrow for its key and its names. */
-[data-testid="stColumn"]:has(.st-key-map) { min-width: min(332px, 100%); }
-.st-key-map :is(.textpoint text, .annotation-text) { fill-opacity: 1 !important; }
-/* On a phone, these charts' legends take a row for each entry. */
-@media (max-width: 640px) {
-  :is(.st-key-intensity, .st-key-overlay, .st-key-through) { height: 640px; flex-basis: 640px; }
-}
 """
 
 

@@ -13,7 +13,8 @@ from forecasting.desk.journal import UNDOABLE, Change
 from forecasting.errors import InputError
 from forecasting.progress import Progress
 
-from ..figures.base import CONFIG
+from ..figures.base import CONFIG, alt_text
+from ..markup import unseen
 
 
 def plain(text: str) -> str:
@@ -25,6 +26,7 @@ def plain(text: str) -> str:
 
 
 def chart(figure: go.Figure, key: str, **settings: Any) -> Any:
+    st.html(unseen(alt_text(figure)))
     return st.plotly_chart(figure, key=key, config=CONFIG, **settings)
 
 

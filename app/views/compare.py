@@ -76,7 +76,7 @@ def show() -> None:
             width="stretch",
         )
         chosen = state.choose_many(
-            "Other methods", "with", list(_OTHERS), format_func=_OTHERS.get, label_visibility="collapsed"
+            "Other methods", "with", list(_OTHERS), format_func=_OTHERS.get, wrap=True, label_visibility="collapsed"
         )
     others = [method for method in chosen if method != LEVELS]
     left, right = st.columns([3, 1])
@@ -95,6 +95,7 @@ def show() -> None:
             24,
             format_func="{} h".format,
             required=True,
+            wrap=True,
             label_visibility="collapsed",
         )
     left, right = st.columns([3, 1])
