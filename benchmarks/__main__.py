@@ -8,7 +8,7 @@ from typing import Annotated
 import pandas as pd
 import typer
 
-from benchmarks.features import desk, forecasts, models, pages, reading
+from benchmarks.features import desk, forecasts, models, pages, reading, stepping
 from benchmarks.inputs import SIZES, Inputs
 from forecasting.cli import output
 
@@ -23,7 +23,7 @@ GROUPS = {
         desk.importing,
         desk.beside_an_ensemble,
         models.verifying,
-        pages.start_and_step,
+        stepping.start_and_step,
         pages.pages,
         models.training,
         models.training_on_a_desk,

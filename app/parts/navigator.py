@@ -69,10 +69,9 @@ def pick_fix(storm: Storm) -> int:
 
 def warn_of_newer_fix(storm: Storm, row: int) -> bool:
     """A link or a reload reopens the forecast that was on screen, which a later fix may have superseded."""
-    if st.session_state.setdefault("first start", (storm.id, row)) != (storm.id, row):
-        st.session_state["first start"] = None
-    if not (st.session_state["first start"] and storm.is_live and row < len(storm.times) - 1):
-        st.session_state["first start"] = None
+    is_as_opened = st.session_state.setdefault("opened at", (storm.id, row)) == (storm.id, row)
+    if not (is_as_opened and storm.is_live and row < len(storm.times) - 1):
+        st.session_state["opened at"] = None  # Whoever has stepped back knows that they have.
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
         shown, latest = moment(storm.times[row]), moment(storm.times[-1])

@@ -98,6 +98,7 @@ class Reel:
     drafts: Hashable = None
     """Changes whenever `drafted` would give something else."""
     surroundings: Hashable = field(default_factory=_surroundings)
+    """As they were when the page was drawn."""
 
     @property
     def edition(self) -> str:
@@ -110,7 +111,7 @@ class Reel:
             case, trial = self.case, self.trial
         else:
             case, trial = self.drafted(Case(self.case.storm, row, self.case.recipe)), None
-        slot = _slot(case, self.display, trial, self.surroundings)
+        slot = _slot(case, self.display, trial, _surroundings())
         with slot.lock:
             slot.frame = slot.frame or _built(case, self.display, trial)
             return slot.frame

@@ -1,6 +1,5 @@
 """The dashboard in Chromium, beside a bare Streamlit page."""
 
-import statistics
 import sys
 import threading
 import time
@@ -18,22 +17,9 @@ from tests import browsing, serving
 
 BARE = "a bare page"
 _CHART = ".js-plotly-plot .scatterlayer .trace"
-# From the click until the first chart, and then the last, is drawn with new data.
-_STEP = """async () => {
-    const data = at => JSON.stringify([...document.querySelectorAll(".js-plotly-plot")].at(at)?.data ?? null);
-    const frame = () => new Promise(requestAnimationFrame);
-    const count = () => document.querySelectorAll(".js-plotly-plot").length;
-    const before = [data(0), data(-1)], charts = count(), times = [], start = performance.now();
-    [...document.querySelectorAll("button")].find(button => button.innerText.includes("Later")).click();
-    for (const at of [0, -1]) {
-        while ([...before, "null"].includes(data(at)) || (at && count() < charts)) await frame();
-        times.push((performance.now() - start) / 1000);
-    }
-    return times;
-}"""
 
 
-def _bare(home: Path, port: int) -> AbstractContextManager:
+def bare_page(home: Path, port: int) -> AbstractContextManager:
     flags = [
         "--server.address=127.0.0.1",
         f"--server.port={port}",
@@ -46,41 +32,11 @@ def _bare(home: Path, port: int) -> AbstractContextManager:
     )
 
 
-def _until(page: Any, act: Callable[[], object], selector: str = _CHART) -> float:
+def until(page: Any, act: Callable[[], object], selector: str = _CHART) -> float:
     start = time.perf_counter()
     act()
     page.wait_for_function("selector => document.querySelector(selector)", arg=selector, timeout=300_000)
     return time.perf_counter() - start
-
-
-def _cold_start_and_step(browser: Any, serve: Callable, home: Path) -> list[Cost]:
-    port, page, start = (
-        serving.free_port(),
-        browser.new_page(viewport={"width": 1366, "height": 768}),
-        time.perf_counter(),
-    )
-    with page, serve(home, port) as process:
-        cold = (
-            time.perf_counter()
-            - start
-            + _until(page, lambda: page.goto(f"http://127.0.0.1:{port}", wait_until="commit"))
-        )
-        steps = []
-        for _ in range(9):
-            time.sleep(0.5)
-            steps.append(page.evaluate(_STEP))
-        megabytes = psutil.Process(process.pid).memory_info().rss / 1e6
-    return [Cost(seconds, megabytes) for seconds in (cold, *map(statistics.median, zip(*steps, strict=True)))]
-
-
-def start_and_step(inputs: Inputs) -> Iterator[Result]:
-    with browsing.chromium() as browser, inputs.empty_desk() as home:
-        runs = [[_cold_start_and_step(browser, serve, home) for serve in (serving.dashboard, _bare)] for _ in range(3)]
-    for which, feature in enumerate(
-        ("cold start to the first chart", "step: the intensity chart", "step: the map too")
-    ):
-        ours, bare = (sorted((run[side][which] for run in runs), key=lambda cost: cost.seconds)[1] for side in (0, 1))
-        yield Result(feature, "dashboard", "storm", ours, BARE, bare)
 
 
 def _with_peak(server: int, timed: Callable[[], float]) -> Cost:
@@ -100,19 +56,19 @@ def _with_peak(server: int, timed: Callable[[], float]) -> Cost:
 def _visit(browser: Any, server: int, address: str) -> Cost:
     """A new visitor's wait for the first chart."""
     with browser.new_page() as page:
-        return _with_peak(server, lambda: _until(page, lambda: page.goto(address, wait_until="commit")))
+        return _with_peak(server, lambda: until(page, lambda: page.goto(address, wait_until="commit")))
 
 
 def _upload(browser: Any, server: int, address: str, path: Path, *, save: bool) -> Iterator[tuple[str, Cost]]:
     def step(act: Callable[[], object], selector: str = _CHART) -> Cost:
-        return _with_peak(server, lambda: _until(page, act, selector))
+        return _with_peak(server, lambda: until(page, act, selector))
 
     with browser.new_page() as page:
         page.goto(f"{address}/add")
         page.locator("input[type=file]").wait_for(state="attached")
         yield "upload and preview", step(lambda: page.locator("input[type=file]").set_input_files(path))
         if save:
-            yield "save", step(lambda: browsing.press(page, "to the desk"), "[data-testid=stSlider]")
+            yield "save", step(lambda: browsing.press(page, "to the desk"), ".cc-controls")
             browsing.press(page, "Export")
             yield "export a briefing from", step(lambda: browsing.download(page, "Briefing").path())
 
@@ -133,7 +89,7 @@ def _tour(browser: Any, server: int, address: str, inputs: Inputs, size: str) ->
 def pages(inputs: Inputs) -> Iterator[Result]:
     """Each format is uploaded; then each page is opened, with that much on the desk."""
     with browsing.chromium() as browser:
-        with _bare(inputs.folder, port := serving.free_port()) as server:
+        with bare_page(inputs.folder, port := serving.free_port()) as server:
             visits = [_visit(browser, server.pid, f"http://127.0.0.1:{port}") for _ in range(3)]
         floor = min(visits, key=lambda cost: cost.seconds)
         for size in SIZES:

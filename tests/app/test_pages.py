@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -31,7 +33,11 @@ def page(name, **address):
 
 
 def html(test):
-    return " ".join(element.proto.body for element in test.get("html"))
+    """The page's own HTML, and that of the frame which it sends for the start on screen."""
+    parcels = [json.loads(element.proto.json) for element in test.get("bidi_component")]
+    frames = [parcel["frames"][parcel["at"]] for parcel in parcels if parcel["part"] == "stage"]
+    own = [element.proto.body for element in test.get("html")]
+    return " ".join([*own, *(part for frame in frames for part in frame["html"].values())])
 
 
 def case(*files, row=-1):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import forecasting
-from app import threat_markup, threats
+from app import threat_markup
 from app.briefing import briefing
 from app.case import Case, Trial
 from app.display import Display, percent
@@ -88,13 +88,6 @@ def test_threats_are_worked_out_once_until_the_offices_places_change():
     assert not threats_of(shown.forecast).places["is_own"].any()
 
 
-def test_the_next_start_is_ready_before_it_is_asked_for():
-    shown = case(csv(track()), row=3)
-    threats.look_ahead(shown)
-    threats._background.submit(int).result()
-    assert {"places", "landfall", "gale_field"} <= set(vars(threats_of(Case(shown.storm, 4).forecast)))
-
-
 def test_the_places_follow_a_trial_and_say_so():
     forecasting.import_files(track())
     test = page("forecast")
@@ -150,7 +143,7 @@ def address(home):
 
 def test_from_the_first_screen_to_our_own_places_and_a_phone(browser, address):
     with visit(browser, address) as ours:
-        places, names = ours.locator(".cc-places"), ours.locator(".st-key-map .textpoint text")
+        places, names = ours.locator(".cc-places"), ours.locator(".cc-map .textpoint text")
         expect(names.first).to_be_attached()
         assert ours.locator(".cc-threats").evaluate("tiles => tiles.getBoundingClientRect().bottom") <= 768
 
@@ -171,7 +164,7 @@ def test_from_the_first_screen_to_our_own_places_and_a_phone(browser, address):
         assert HOSTILE in {feature["properties"].get("place") for feature in features}
 
         ours.set_viewport_size({"width": 390, "height": 800})
-        expect(ours.locator(".st-key-map .main-svg").first).to_have_attribute("width", re.compile(r"^3[34]"))
+        expect(ours.locator(".cc-map .main-svg").first).to_have_attribute("width", re.compile(r"^3[34]"))
         boxes = names.evaluate_all(BOXES)
         assert len(boxes) > 3 and not any(overlap(*pair) for pair in combinations(boxes, 2))
         places.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")

@@ -1,0 +1,147 @@
+"""Stepping in the browser, and the server following it."""
+
+import re
+from dataclasses import replace
+from urllib.parse import parse_qs, urlsplit
+
+import pandas as pd
+import pytest
+
+import forecasting
+from app.case import Case, Trial
+from app.stepping.frames import Reel
+from app.storm import Recipe
+from forecasting.threats import own_places
+from tests import samples, serving
+from tests.app.test_pages import KNOTS, case, html, page
+from tests.browsing import download, expect, headline, press, visit
+
+STORM = "SH072027"
+# All in one task, so the server cannot have heard of the step. It opens the menu, or looks at the one that is open.
+STEP_AND_EXPORT = """async () => {
+    const button = name => [...document.querySelectorAll("button")].find(each => each.textContent.includes(name));
+    const slider = document.querySelector(".cc-controls input");
+    slider.stepDown();
+    slider.dispatchEvent(new Event("input"));
+    if (!button("Issue")) return button("Export").click();
+    return getComputedStyle(button("Issue")).visibility;
+}"""
+SCRUB = """async slider => {
+    slider.value = 0;
+    slider.dispatchEvent(new Event("input"));
+    await new Promise(requestAnimationFrame);
+    const numbers = [...document.querySelectorAll(".cc-tile, .cc-table, .js-plotly-plot")];
+    const isShown = each => each.checkVisibility({visibilityProperty: true});
+    return [document.querySelector(".cc-loading").textContent, numbers.filter(isShown).length];
+}"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    home, port = tmp_path_factory.mktemp("home"), serving.free_port()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CYCLOCAST_HOME", str(home))
+        forecasting.import_files(samples.text(samples.bdeck(samples.track(5))))
+    with serving.dashboard(home, port):
+        yield home, f"http://127.0.0.1:{port}"
+
+
+def named_start(tab):
+    return parse_qs(urlsplit(tab.url).query)["at"][0]
+
+
+@pytest.mark.parametrize(
+    "written", ["2016-02-19T06:00:00Z", "2016021906", "2016-02-19 06:00", "2016-02-19T18:00:00 12:00"]
+)
+def test_the_address_takes_a_time_in_any_usual_form(written):
+    test = page("forecast", storm="Winston", at=written)
+    assert "19 Feb 2016 06Z" in html(test) and not test.toast
+
+
+@pytest.mark.parametrize(
+    ("written", "said", "shown"),
+    [("soon", "not understood", "18 Feb 2016 06Z"), ("2016-02-19T08:00Z", "no fix at", "19 Feb 2016 06Z")],
+)
+def test_a_time_that_is_no_start_is_refused_aloud(written, said, shown):
+    test = page("forecast", storm="Winston", at=written)
+    assert said in test.toast[0].value and shown in test.toast[0].value and shown in html(test)
+
+
+def test_frames_are_shared_until_something_that_they_show_changes():
+    shown = case(samples.csv(samples.track(3)))
+    reel, stepped = Reel(shown, KNOTS), Reel(Case(shown.storm, 1), KNOTS)
+    assert stepped.edition == reel.edition and stepped.frame(2) is reel.frame(2)
+    others = [
+        Reel(shown, replace(KNOTS, unit="km/h")),
+        Reel(replace(shown, recipe=Recipe("cliper")), KNOTS),
+        Reel(shown, KNOTS, Trial(90)),
+        Reel(case(samples.csv(samples.track(3, wind_kt=50))), KNOTS),
+    ]
+    assert all(other.frame(2) != reel.frame(2) for other in others)
+    assert others[2].frame(1) is reel.frame(1)
+    own_places.add_place("Buoy", -13, 178)
+    others += [Reel(shown, KNOTS), Reel(shown, KNOTS, drafts="a draft")]
+    assert "Buoy" in others[-2].frame(2).html["places"]
+    assert len({each.edition for each in (reel, *others)}) == 7
+
+
+def test_keys_and_play_step_in_place_and_leave_the_history_alone(browser, server):
+    with visit(browser, f"{server[1]}/?storm={STORM}") as tab:
+        expect(tab.locator(".js-plotly-plot")).to_have_count(2)
+        assert named_start(tab) == "2027-01-25T00:00Z"
+        entries, drawing = tab.evaluate("history.length"), tab.locator(".main-svg").first.element_handle()
+        for _ in range(2):
+            tab.keyboard.press("ArrowLeft")
+        expect(headline(tab)).to_contain_text("24 Jan 2027 12Z")
+        expect(tab).to_have_url(re.compile("T12"))
+        tab.get_by_role("combobox", name="Storm").press("ArrowLeft")
+        tab.keyboard.press("Escape")
+        press(tab, "Units")
+        for choice in ("km/h", "10-min"):
+            tab.get_by_test_id("stPopoverBody").get_by_text(choice, exact=True).click()
+            expect(headline(tab)).to_contain_text(choice)
+        tab.keyboard.press("ArrowLeft")
+        tab.keyboard.press("Escape")
+        expect(tab.get_by_role("slider")).to_have_attribute("aria-valuetext", "24 Jan 12Z")
+        press(tab, "Play")
+        expect(headline(tab)).to_contain_text(re.compile("25 Jan 2027 00Z.*km/h"))
+        expect(tab.get_by_role("button", name="Play")).to_be_visible()
+        expect(tab).to_have_url(re.compile("25T00"))
+        assert tab.evaluate("history.length") == entries and drawing.evaluate("svg => svg.isConnected")
+
+
+def test_export_and_issue_act_on_the_start_on_screen_however_soon_after_a_step(browser, server, monkeypatch):
+    monkeypatch.setenv("CYCLOCAST_HOME", str(server[0]))
+    with visit(browser, f"{server[1]}/?storm={STORM}") as tab:
+        expect(headline(tab)).to_contain_text("50 kt")
+        tab.evaluate(STEP_AND_EXPORT)
+        assert set(pd.read_csv(download(tab, "CSV").path())["base_time"]) == {"2027-01-24T18:00:00Z"}
+        assert tab.evaluate(STEP_AND_EXPORT) == "hidden"
+        press(tab, "Issue to the desk")
+        expect(tab.get_by_text("Cascade issued at")).to_be_visible()
+        expect(headline(tab)).to_contain_text("24 Jan 2027 12Z")
+    assert forecasting.issued(STORM)["base_time"].item() == pd.Timestamp("2027-01-24T12:00Z")
+
+
+def test_a_start_that_is_not_held_shows_no_numbers_and_play_ends_with_its_storm(browser, server):
+    with visit(browser, f"{server[1]}/?storm=Winston") as tab:
+        expect(tab.locator(".js-plotly-plot")).to_have_count(2)
+        words, numbers_shown = tab.get_by_role("slider").evaluate(SCRUB)
+        assert words.startswith("Loading the forecast from") and numbers_shown == 0
+        expect(headline(tab)).to_contain_text(words.split("from ")[1].replace(" Feb ", " Feb 2016 ").rstrip("…"))
+        press(tab, "Play")
+        tab.get_by_role("combobox", name="Storm").fill("Tessa")
+        tab.keyboard.press("Enter")
+        expect(headline(tab)).to_contain_text(re.compile("Tessa.*25 Jan 2027 00Z"))
+        expect(tab.get_by_role("button", name="Play")).to_be_visible()
+        tab.go_back()
+        expect(headline(tab)).to_contain_text("Winston")
+
+
+def test_the_charts_follow_the_theme(browser, server):
+    with visit(browser, f"{server[1]}/?storm={STORM}") as tab:
+        tick = tab.locator(".xtick text").first
+        expect(tick).to_be_visible()
+        on_light = tick.evaluate("tick => getComputedStyle(tick).fill")
+        tab.emulate_media(color_scheme="dark")
+        expect(tick).not_to_have_css("fill", on_light)
