@@ -2,15 +2,13 @@
 
 from weakref import WeakKeyDictionary
 
-import pandas as pd
-
 from forecasting.desk import glance
 from forecasting.desk.database import Desk
 from forecasting.desk.glance import Glance, Threat, Unforecast
 from forecasting.desk.loading import Entry
 
 _glances: dict[Entry, Glance | Unforecast] = {}
-_threats: WeakKeyDictionary[Glance, tuple[pd.DataFrame, Threat]] = WeakKeyDictionary()
+_threats: WeakKeyDictionary[Glance, tuple[str, Threat]] = WeakKeyDictionary()
 """Each storm's threat, after the office's places as they stood when it was worked out."""
 
 
@@ -23,14 +21,14 @@ def glances(entries: list[Entry]) -> list[Glance | Unforecast]:
     return list(wanted.values())
 
 
-def known_threat(storm: Glance | Unforecast, own_places: pd.DataFrame) -> Threat | None:
+def known_threat(storm: Glance | Unforecast, own_places: str) -> Threat | None:
     """None while it is still to be worked out."""
     if isinstance(storm, Unforecast):
         return Threat()
     places_then, threat = _threats.get(storm, (None, None))
-    return threat if places_then is not None and places_then.equals(own_places) else None
+    return threat if places_then == own_places else None
 
 
-def work_out_threat(storm: Glance | Unforecast, own_places: pd.DataFrame) -> None:
+def work_out_threat(storm: Glance | Unforecast, own_places: str) -> None:
     if isinstance(storm, Glance) and known_threat(storm, own_places) is None:
         _threats[storm] = own_places, glance.threat(storm)

@@ -147,5 +147,4 @@ def _dialog(storm: Storm, kept: Kept, opening: str) -> None:
 
 def button(storm: Storm) -> None:
     if storm.kept and st.button("Manage", key=f"manage {storm.kept.entry.key}"):
-        st.session_state["playing"] = False
         _dialog(storm, storm.kept, uuid4().hex)

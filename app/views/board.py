@@ -10,7 +10,6 @@ from forecasting.desk import catalogue, glance, live
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.glance import Glance, Threat, Unforecast
 from forecasting.desk.loading import Entry
-from forecasting.threats import own_places
 from forecasting.wording import count
 
 from .. import board_markup, cards, markup, state
@@ -19,6 +18,7 @@ from ..display import Display, moment
 from ..parts import settings
 from ..parts.messages import plain
 from ..parts.notices import POLL_S
+from ..threats import own_places_now
 
 STYLE = Path(board_markup.__file__).with_suffix(".css").read_text()
 AGES_REDRAWN = pd.Timedelta(minutes=10)
@@ -35,15 +35,15 @@ class _Sight:
     """All that a board follows from."""
 
     entries: list[Entry]
-    places: pd.DataFrame
+    places: str
     time: pd.Timestamp
 
     @staticmethod
     def now(desk: Desk) -> "_Sight":
-        return _Sight(live.entries(desk), own_places.read().table, pd.Timestamp.now("UTC"))
+        return _Sight(live.entries(desk), own_places_now(), pd.Timestamp.now("UTC"))
 
     def outdates(self, shown: "_Sight") -> bool:
-        has_changed = self.entries != shown.entries or not self.places.equals(shown.places)
+        has_changed = (self.entries, self.places) != (shown.entries, shown.places)
         return has_changed or self.time - shown.time > AGES_REDRAWN
 
 
