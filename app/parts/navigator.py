@@ -1,194 +1,80 @@
-"""Choosing a storm, and moving through its fixes."""
+"""Moving through a storm's fixes."""
 
-import time
-from dataclasses import dataclass
-from functools import cache
+import re
+from bisect import bisect_right
+from functools import partial
 
 import streamlit as st
 
-from forecasting.desk import catalogue
-from forecasting.desk.catalogue import Kept
-from forecasting.desk.database import Desk, LockedError
-from forecasting.desk.loading import Entry, State
 from forecasting.errors import InputError
-from forecasting.tracks.fixes import season
+from forecasting.tracks.readers.times import utc
 from forecasting.wording import iso
 
 from .. import state
-from ..display import moment, storm_label
+from ..display import moment
+from ..stepping import browser
 from ..storm import Storm
-from . import settings
-from .messages import own_changes, plain
+from .messages import plain
 
-FAMOUS = "2016041S14170"
-"""Winston, the strongest storm to have struck Fiji."""
-RECENT = 30
-PLAY_S = 0.9
+_PLUS_READ_AS_SPACE = re.compile(r"(T[\d:.]+) (?=\d\d:?\d\d$)")
 
 
-@dataclass(frozen=True)
-class Gone:
-    """The storm that was on screen has left the desk."""
-
-    entry: Entry | None
+def _go_to(storm: Storm, stamp: str) -> None:
+    """At a live storm's latest fix the view follows the storm, so that it moves on to a fix that the user adds."""
+    state.put(at="" if storm.is_live and stamp == iso(storm.times[-1]) else stamp)
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _bundled(storm: str, labels: object, factor: float | None) -> Storm:
-    return Storm.of(catalogue.bundled_tracks(Desk(), storm), factor)
+def _take_move(storm: Storm) -> bool:
+    """Follow the browser to where it has stepped, and say whether that was news."""
+    move = browser.told("controls", "move")
+    if not move or move["id"] == st.session_state.get("move taken"):
+        return False
+    st.session_state["move taken"] = move["id"]
+    if move["storm"] == storm.id == state.get("storm"):
+        _go_to(storm, move["at"])
+    return True
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _on_desk(desk: str, entry: Entry, _kept: Kept, agency: str, factor: float | None) -> Storm:
-    return Storm.on_desk(_kept, agency or None, factor)
-
-
-def _snapshot(now: Entry) -> Kept:
-    """The storm as this viewer last asked to see it. Only their own change, or their asking, brings it up to date."""
-    kept: Kept | None = st.session_state.get("snapshot")
-    if (
-        kept is None
-        or kept.entry.key != now.key
-        or (kept.entry != now and max(own_changes(), default=0) > kept.entry.change)
-    ):
-        kept = st.session_state["snapshot"] = catalogue.kept(Desk(), now.key)
-    return kept
-
-
-def _following(key: int) -> Entry | Gone:
-    """What has become of a storm, through any merges."""
-    entry = catalogue.entry(Desk(), key)
-    if entry and entry.state == State.MERGED and (successor := catalogue.successor(Desk(), key)):
-        return _following(successor)
-    return entry if entry and entry.state == State.KEPT else Gone(entry)
-
-
-def _found(default: str) -> Entry | str | Gone:
-    """The storm on screen stays the same storm, though a colleague renames it or another takes its id."""
-    wanted = state.get("storm", default)
-    if (key := state.pinned_key(wanted)) is not None:
-        return _following(key)
+def _row_at(storm: Storm, written: str) -> tuple[int, str]:
+    """The start that a time in the address stands for, and what is wrong if it is not exactly that one."""
     try:
-        found = catalogue.find(Desk(), wanted)
-    except LockedError:
-        raise
-    except InputError:
-        st.toast(plain(f"There is no storm {wanted!r} here."))
-        state.put(at="")
-        return catalogue.find(Desk(), default)
-    if catalogue.namesakes(Desk(), wanted, found):
-        st.toast(plain(f"Other storms were called {wanted} too. Type the name in the list of storms to see them."))
-    return found
+        time = utc(_PLUS_READ_AS_SPACE.sub(r"\1+", written))
+    except InputError as error:
+        return storm.opening_row, f"The time in the address was not understood. {error.problem}"
+    row = max(bisect_right(storm.times, time) - 1, 0)
+    return row, "" if storm.times[row] == time else f"{storm.title} has no fix at {moment(time, True)}."
 
 
-def _recent() -> dict[str, str]:
-    try:
-        recent = catalogue.desk_storms(Desk(patience_s=catalogue.BUNDLED_PATIENCE_S), limit=RECENT)
-    except LockedError:
-        return {}
-    return {row.storm: f"{storm_label(row.storm, row.name, row.season)} · desk" for row in recent.itertuples()}
-
-
-@cache
-def _named_in_archive() -> dict[str, str]:
-    """By name, and the latest first where storms share one."""
-    storms = catalogue.bundled_storms()
-    named = storms[storms["name"] != ""].sort_values(["name", "season"], ascending=[True, False])
-    return {row.storm: storm_label(row.storm, row.name, row.season) for row in named.itertuples()}
-
-
-def _shown(found: Entry | str) -> Storm:
-    if isinstance(found, str):
-        storm = _bundled(found, catalogue.archive_labels(Desk()).get(found), settings.chosen_factor())
-    else:
-        kept = _snapshot(found)
-        storm = _on_desk(str(Desk().path), kept.entry, kept, state.get("agency"), settings.chosen_factor())
-    state.pin(storm.id, storm.kept.entry.key if storm.kept else None)
-    return storm
-
-
-def _label(storm: Storm) -> str:
-    formed = season(storm.observed["time"].iloc[0].to_datetime64()) if len(storm.observed) else ""
-    return storm_label(storm.id, storm.title * (storm.title != storm.id), formed)
-
-
-def pick_storm() -> Storm | Gone:
-    """The storm in the address, or else the latest on the desk, or else a famous one."""
-    labels = _recent()
-    found = _found(next(iter(labels), FAMOUS))
-    shown = found if isinstance(found, Gone) else _shown(found)
-    own = {} if isinstance(shown, Gone) else {shown.id: _label(shown)}
-    labels = own | labels | _named_in_archive()
-    st.session_state["storm picker"] = next(iter(own), None)
-    st.selectbox(
-        "Storm",
-        list(labels),
-        format_func=labels.__getitem__,
-        key="storm picker",
-        on_change=lambda: state.turn_to_storm(st.session_state["storm picker"] or ""),
-        label_visibility="collapsed",
-        placeholder="Choose a storm",
-        width=220,
-    )
-    return shown
-
-
-@dataclass(frozen=True)
-class _Fixes:
-    stamps: list[str]
-    opening: str
-    live: bool
-
-    @property
-    def row(self) -> int:
-        """The view's present fix, not the one last drawn, so that quick clicks all count."""
-        return self.stamps.index(state.chosen("at", self.stamps, self.opening))
-
-    def go_to(self, row: int) -> None:
-        """At a live storm's latest fix the view follows the storm, so that a reload shows a colleague's newer one."""
-        last = len(self.stamps) - 1
-        state.put(at="" if row >= last and self.live else self.stamps[min(max(row, 0), last)])
-
-    def step(self, by: int) -> None:
-        self.go_to(self.row + by)
-
-
-def _toggle_play(fixes: _Fixes) -> None:
-    playing = st.session_state["playing"] = not st.session_state.get("playing")
-    if playing and fixes.row == len(fixes.stamps) - 1:
-        fixes.go_to(0)
-
-
-@st.fragment(run_every=PLAY_S)
-def _player(fixes: _Fixes, drawn_at: float) -> None:
-    if time.monotonic() - drawn_at > PLAY_S / 2:
-        fixes.step(1)
-        st.rerun()
+def _chosen_row(storm: Storm) -> int:
+    if not (written := state.get("at")):
+        return storm.opening_row
+    row, problem = _row_at(storm, written)
+    if problem:
+        st.toast(plain(f"{problem} This is the forecast from {moment(storm.times[row], True)}."), duration="infinite")
+    _go_to(storm, iso(storm.times[row]))
+    return row
 
 
 def pick_fix(storm: Storm) -> int:
-    labels = {iso(each): moment(each) for each in storm.times}
-    fixes = _Fixes(list(labels), iso(storm.times[storm.opening_row]), storm.is_live)
-    row, last = fixes.row, len(labels) - 1
-    playing = st.session_state["playing"] = st.session_state.get("playing", False) and row < last
-    st.button("‹ Earlier", on_click=fixes.step, args=(-1,), disabled=row == 0)
-    st.button("Later ›", on_click=fixes.step, args=(1,), disabled=row == last)
-    st.button(
-        "Pause" if playing else "Play", key="play", on_click=_toggle_play, args=(fixes,), disabled=not last, width=64
-    )
-    if last:
-        st.session_state["start time"] = fixes.stamps[row]
-        st.select_slider(
-            "Start time",
-            fixes.stamps,
-            format_func=labels.__getitem__,
-            key="start time",
-            on_change=lambda: fixes.go_to(fixes.stamps.index(st.session_state["start time"])),
-            label_visibility="collapsed",
-        )
-    else:
-        st.space("stretch")
-    if playing:
-        with st.container(width=1):
-            _player(fixes, time.monotonic())
+    """Show the controls for stepping, and give the row of the start on screen."""
+    row = _chosen_row(storm)
+    stamp, labels = iso(storm.times[row]), {iso(each): moment(each) for each in storm.times}
+    state.name_start(storm.id, stamp)
+    data = {"storm": storm.id, "labels": labels, "at": stamp, "move": st.session_state.get("move taken")}
+    browser.mount("controls", data, on_move_change=partial(_take_move, storm))
+    if _take_move(storm):  # No callback runs for the first message after the server has restarted.
+        st.rerun()
     return row
+
+
+def warn_of_newer_fix(storm: Storm, row: int) -> bool:
+    """A link or a reload reopens the forecast that was on screen, which a later fix may have superseded."""
+    is_as_opened = st.session_state.setdefault("opened at", (storm.id, row)) == (storm.id, row)
+    if not (is_as_opened and storm.is_live and row < len(storm.times) - 1):
+        st.session_state["opened at"] = None  # Whoever has stepped back knows that they have.
+        return False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shown, latest = moment(storm.times[row]), moment(storm.times[-1])
+        st.warning(f"**There is a newer fix, at {latest}.** This is the earlier forecast, from {shown}.")
+        st.button("Go to the latest", type="primary", on_click=partial(state.put, at=""))
+    return True

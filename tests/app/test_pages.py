@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -31,7 +33,11 @@ def page(name, **address):
 
 
 def html(test):
-    return " ".join(element.proto.body for element in test.get("html"))
+    """The page's own HTML, and that of the frame which it sends for the start on screen."""
+    parcels = [json.loads(element.proto.json) for element in test.get("bidi_component")]
+    frames = [parcel["frames"][parcel["at"]] for parcel in parcels if parcel["part"] == "stage"]
+    own = [element.proto.body for element in test.get("html")]
+    return " ".join([*own, *(part for frame in frames for part in frame["html"].values())])
 
 
 def case(*files, row=-1):
@@ -63,7 +69,7 @@ def test_an_address_with_a_reused_name_opens_the_latest_storm_and_says_so_once()
     assert ["Other storms were called Ana" in toast.value for toast in test.toast] == [True]
     picker = test.selectbox(key="storm picker")
     assert picker.value == "2022020S13060"
-    assert {"Ana (2022)", "Ana (2021)", "Leon/Eline (2000)"} <= set(picker.options)
+    assert {"Ana (2022)", "Ana (2021)", "Leon/Eline (2000)"} <= {each.split(" · ")[0] for each in picker.options}
     assert not test.run().toast
 
 
@@ -166,7 +172,7 @@ def test_every_figure_is_valid_plotly():
         "Trial (not saved)",
     } <= names[0]
     assert {"HWRF", "Extrapolated"} <= names[1]
-    assert {"1 fix", "5 fixes", "7 fixes (not yet)"} <= names[3]
+    assert {"1 fix", "5 fixes"} <= names[3] and "7 fixes" not in names[3]
 
 
 def test_a_subtask_keeps_its_colour():
