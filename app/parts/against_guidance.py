@@ -8,6 +8,7 @@ from forecasting.verification.own import TIE_KT
 from .. import markup
 from ..colours import faded
 from ..display import Display
+from ..scores import tables
 
 FEW_CASES = 30
 _BETTER, _WORSE = "#0072B2", "#D55E00"
@@ -39,4 +40,4 @@ def show(table: pd.DataFrame, display: Display) -> None:
     remark = "Blue is where yours was smaller, and orange where it was larger, by more than half a knot."
     remark += " With so few cases, a difference may well be chance." * bool(table["cases"].max() < FEW_CASES)
     heading = ["Guidance", "You were", *(f"+{lead_h} h" for lead_h in leads_h)]
-    st.html(markup.table(caption, heading, rows) + markup.note(remark))
+    st.html(tables.fitted(caption, heading, rows, "cc-wordy") + markup.note(remark))

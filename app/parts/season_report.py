@@ -12,6 +12,7 @@ from forecasting.desk.database import Desk
 from forecasting.errors import InputError
 from forecasting.verification.season import SeasonReport
 from forecasting.verification.season_cases import OFFICE
+from forecasting.wording import iso
 
 from .. import state
 from ..display import Display, moment
@@ -57,7 +58,7 @@ def _downloads(report: SeasonReport) -> None:
 
 
 def _open_storm(case: pd.Series) -> None:
-    state.open_storm(case["storm"], f"{case['base_time']:%Y%m%d%H}")
+    state.open_storm(case["storm"], iso(case["base_time"]))
     st.rerun()
 
 

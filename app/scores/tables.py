@@ -16,6 +16,7 @@ from .names import forecast_name, rise_name
 STYLE = """<style>
 .cc-scores .cc-table tr > :first-child, .cc-scores .cc-table th { white-space: normal; }
 .cc-scores.cc-named .cc-table td:first-child { overflow-wrap: anywhere; }
+.cc-scores.cc-wordy .cc-table td { white-space: normal; }
 @media screen and (max-width: 1000px) {
   .cc-scores .cc-table { font-size: 0.76rem; }
   .cc-scores .cc-table :is(th, td) { padding-inline: 0.14rem; }
@@ -25,7 +26,8 @@ _BEST = faded("#0072B2", 0.2)
 _BLANK = "–"
 
 
-def _table(caption: str, heading: Sequence[str], rows: Iterable[Sequence[markup.Cell]], kind: str = "") -> str:
+def fitted(caption: str, heading: Sequence[str], rows: Iterable[Sequence[markup.Cell]], kind: str = "") -> str:
+    """A table that shrinks on a narrow page. In `kind`, cc-named lets names break, and cc-wordy lets cells wrap."""
     return f'<div class="cc-scores {kind}">{markup.table(caption, heading, rows)}</div>'
 
 
@@ -54,7 +56,7 @@ def errors(scores: pd.DataFrame, display: Display) -> str:
         texts = [_error(kt, display) for kt in each]
         cells = [(text, _BEST) if text == best else text for text, best in zip(texts, least, strict=True)]
         rows.append([forecast_name(str(forecast)), *cells])
-    return _table(f"Mean error ({display.label}); the smallest is shaded", _leads(error_kt.columns), rows)
+    return fitted(f"Mean error ({display.label}); the smallest is shaded", _leads(error_kt.columns), rows)
 
 
 def bands(scores: pd.DataFrame, forecast: str, display: Display) -> str:
@@ -66,7 +68,7 @@ def bands(scores: pd.DataFrame, forecast: str, display: Display) -> str:
         _counts("Cases", own["cases"]),
         _counts("Storms", own["storms"]),
     ]
-    return _table(f"{forecast_name(forecast)}: a bias below 0 means too weak", _leads(own["lead_h"]), rows)
+    return fitted(f"{forecast_name(forecast)}: a bias below 0 means too weak", _leads(own["lead_h"]), rows)
 
 
 def sample(counts: pd.DataFrame) -> str:
@@ -74,7 +76,7 @@ def sample(counts: pd.DataFrame) -> str:
     names = {"with_outcome": "With an outcome", "not_issued": "None issued", "lacking_an_aid": "An aid lacking"}
     rows = [_counts(name, counts[column]) for column, name in names.items() if counts[column].any()]
     rows.append(_counts("Shared", counts["shared"]))
-    return _table("Cases dropped to share the sample", _leads(counts["lead_h"]), rows)
+    return fitted("Cases dropped to share the sample", _leads(counts["lead_h"]), rows)
 
 
 def apart(scores: pd.DataFrame, display: Display) -> str:
@@ -84,7 +86,7 @@ def apart(scores: pd.DataFrame, display: Display) -> str:
         for row in scores.itertuples()
     ]
     heading = ["Aid", "Cases", "Its error", forecast_name(scores["beside"].iloc[0])]
-    return _table(f"Aids too sparse to share the sample, on their own cases ({display.label})", heading, rows)
+    return fitted(f"Aids too sparse to share the sample, on their own cases ({display.label})", heading, rows)
 
 
 def _best_aid(scores: pd.DataFrame, display: Display) -> str:
@@ -102,7 +104,7 @@ def storms(scores: pd.DataFrame, display: Display) -> str:
         row = [str(name or storm), str(each["cases"].iloc[0]), *(_error(error_kt[own], display) for own in ours)]
         rows.append([*row, _best_aid(each, display)] if is_aid.any() else row)
     heading = ["Storm", "Cases", *map(forecast_name, ours), *["Best aid"] * bool(is_aid.any())]
-    return _table(f"Mean error by storm ({display.label})", heading, rows, "cc-named")
+    return fitted(f"Mean error by storm ({display.label})", heading, rows, "cc-named")
 
 
 def rapid_rises(counts: pd.DataFrame, display: Display) -> str:
@@ -116,4 +118,4 @@ def rapid_rises(counts: pd.DataFrame, display: Display) -> str:
     remark = (
         f"A forecast calls it when its wind rises that much, or when its chance is {rapid.ALERT_CHANCE:.0%} or more."
     )
-    return _table(caption, ["Forecast", "Hits", "Misses", "False alarms"], rows) + markup.note(remark)
+    return fitted(caption, ["Forecast", "Hits", "Misses", "False alarms"], rows) + markup.note(remark)

@@ -14,14 +14,10 @@ from forecasting.errors import InputError
 from forecasting.tracks.readers.base import ReadOptions
 from forecasting.verification import rapid
 from forecasting.verification.availability import USUAL_DELAY_H
-from forecasting.verification.season import SeasonReport
+from forecasting.verification.season import SeasonReport, rounded
 
 Table = Literal["errors", "sample", "apart", "storms", "worst", "rapid"]
 _WINDS = "Winds are 1-minute knots."
-
-
-def _rounded(table: pd.DataFrame, digits: int) -> pd.DataFrame:
-    return table.round(dict.fromkeys(table.select_dtypes("float"), digits))
 
 
 def _across(table: pd.DataFrame, score: str, rows: list[str], columns: str) -> pd.DataFrame:
@@ -41,10 +37,10 @@ def _for_the_eye(report: SeasonReport, lead_h: int) -> dict[str, pd.DataFrame]:
         "Mean error": _by_lead(report.errors, "mae_kt"),
         "Bias": _by_lead(report.errors, "bias_kt"),
         "Cases dropped to share the sample": report.sample,
-        "Aids too sparse to share it, on their own cases": _rounded(report.apart, 1),
+        "Aids too sparse to share it, on their own cases": rounded(report.apart, 1),
         f"Mean error by storm at {lead_h} h": _across(storms, "mae_kt", ["storm", "name", "cases"], "forecast"),
-        f"Worst cases at {lead_h} h": _rounded(worst.dropna(axis="columns", how="all"), 1),
-        f"A rise of {rapid.RISE_KT} kt in {rapid.LEAD_H} h, called {calls}": _rounded(report.rapid, 2),
+        f"Worst cases at {lead_h} h": rounded(worst.dropna(axis="columns", how="all"), 1),
+        f"A rise of {rapid.RISE_KT} kt in {rapid.LEAD_H} h, called {calls}": rounded(report.rapid, 2),
     }
 
 
@@ -63,7 +59,7 @@ def _print_text(report: SeasonReport, lead_h: int | None) -> None:
 def _print_json(report: SeasonReport) -> None:
     heading = {"season": report.season, "unit": "kt", "averaging_minutes": 1}
     remarks = {"warnings": report.warnings, "notes": report.notes}
-    tables = {name: json.loads(exports.to_json(_rounded(table, 4))) for name, table in report.tables().items()}
+    tables = {name: json.loads(exports.to_json(table)) for name, table in report.tables().items()}
     print(json.dumps(heading | remarks | tables))
 
 
@@ -83,7 +79,7 @@ def season(
     report = season_report(files or None, season=season, issued=issued, delay_h=delay, options=options)
     if table or form == Format.csv:
         note(" ".join([f"Season {report.season}.", _WINDS, *report.warnings, *report.notes]))
-        print_table(_rounded(report.tables()[table or "errors"], 4), form)
+        print_table(report.tables()[table or "errors"], form)
     elif form == Format.json:
         _print_json(report)
     else:

@@ -17,6 +17,10 @@ _WORST_COLUMNS = [
 ]
 
 
+def rounded(table: pd.DataFrame, digits: int) -> pd.DataFrame:
+    return table.round(dict.fromkeys(table.select_dtypes("float"), digits))
+
+
 @dataclass(frozen=True)
 class SeasonReport:
     """Winds are 1-minute knots, and an error is the forecast less the outcome."""
@@ -50,7 +54,9 @@ class SeasonReport:
         return min(24, int(self.errors["lead_h"].max()))
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {name: getattr(self, name) for name in ("errors", "sample", "apart", "storms", "worst", "rapid")}
+        """By name, and rounded for writing out."""
+        names = ("errors", "sample", "apart", "storms", "worst", "rapid")
+        return {name: rounded(getattr(self, name), 4) for name in names}
 
 
 def _sample(every: pd.DataFrame, issued: pd.DataFrame, shared: pd.DataFrame) -> pd.DataFrame:

@@ -80,7 +80,10 @@ def test_a_worst_case_opens_its_storm_at_its_time():
     shown = page(score="season")
     assert "<b>x</b>" not in words(shown)
     shown.button[0].click().run()
-    assert (shown.session_state["choices"]["storm"], shown.session_state["choices"]["at"]) == ("<b>x</b>", "2027012400")
+    assert (shown.session_state["choices"]["storm"], shown.session_state["choices"]["at"]) == (
+        "<b>x</b>",
+        "2027-01-24T00:00Z",
+    )
 
 
 def test_an_issued_worst_case_opens_as_it_was_issued():
