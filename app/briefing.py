@@ -30,6 +30,7 @@ h1 { overflow-wrap: anywhere; }
 @media print {
   body { zoom: var(--zoom, 0.72); margin: 0; }
   .cc-scroll { overflow-x: visible; }
+  .modebar { display: none; }
 }
 """
 # Many aids or places make a longer briefing, which is then printed smaller. A4 has 1,062 px within its margins.

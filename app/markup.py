@@ -37,6 +37,11 @@ def note(text: str) -> str:
     return f'<span class="cc-note">{escape(text)}</span>'
 
 
+def unbroken(text: str) -> str:
+    """On one line, however narrow the page."""
+    return text.replace(" ", "\u00a0")
+
+
 def unseen(text: str) -> str:
     """For screen readers alone."""
     return f'<span class="cc-unseen">{escape(text)}</span>'
@@ -100,8 +105,8 @@ def _peak_tile(case: Case, display: Display) -> str:
 def _rapid_tile(case: Case, display: Display) -> str:
     """The rises are in the page's unit and averaging period."""
     first, *others = case.forecast.outlook.p_rapid[0]
-    rise, *larger = (f"{display.text(rise_kt)} {display.unit} in {lead_h}\u00a0h" for rise_kt, lead_h in RAPID)
-    below = " · ".join(f"{percent(chance)} for {each}" for chance, each in zip(others, larger, strict=True))
+    rise, *larger = (f"{display.text(rise_kt)} {display.unit} in {lead_h} h" for rise_kt, lead_h in RAPID)
+    below = " · ".join(f"{percent(chance)} for {unbroken(each)}" for chance, each in zip(others, larger, strict=True))
     colour = "#D55E00" if first >= 0.2 else NEUTRAL
     return tile(f"Rapid intensification ({display.minutes}-min)", percent(first), rise, below, colour)
 
@@ -178,7 +183,7 @@ Columns = dict[str, list[Cell]]
 def _wind_columns(case: Case, display: Display, hindsight: bool) -> Columns:
     winds = [list(map(display.text, quantiles_kt)) for quantiles_kt in case.forecast.outlook.quantiles_kt[0, _LEADS]]
     columns: Columns = {
-        "Lead": [f"+{lead_h}\u00a0h" for lead_h in USUAL_LEADS_H],
+        "Lead": [unbroken(f"+{lead_h} h") for lead_h in USUAL_LEADS_H],
         "Valid (UTC)": [moment(case.time + pd.Timedelta(hours=lead_h)) for lead_h in USUAL_LEADS_H],
         "Median": [each[3] for each in winds],
         "50% band": [f"{each[2]}–{each[4]}" for each in winds],

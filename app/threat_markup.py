@@ -15,7 +15,7 @@ from forecasting.tracks.units import PER_KNOT, whole
 
 from .colours import GALES, faded
 from .display import Display, moment, percent
-from .markup import NEUTRAL, Cell, note, table, tile
+from .markup import NEUTRAL, Cell, note, table, tile, unbroken
 from .threats import NOTABLE, leading
 
 PLACE_TILES, PLACES_SHOWN, COASTS_SHOWN = 3, 6, 3
@@ -25,8 +25,7 @@ _COAST_HEADING = ("Coast", "Chance", "Wind", "80% band", "Earliest", "Likeliest"
 
 
 def _hour(time: pd.Timestamp) -> str:
-    """On one line, however narrow the page."""
-    return moment(time).replace(" ", "\u00a0")
+    return unbroken(moment(time))
 
 
 def _times(coast: Any) -> list[str]:

@@ -4,7 +4,7 @@
   const LEADING = 0.2; // The share of a line's box, above and below, that its letters leave empty.
   const UNREAD = [
     "script, style, title, textarea, option, canvas, .cc-unseen, .hoverlayer, #js-plotly-tester",
-    "[data-testid=stToast], [data-testid=stSidebar][aria-expanded=false]",
+    "[data-testid=stToast], [data-testid=stSidebar][data-collapsed=true]",
   ].join();
 
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
@@ -81,7 +81,7 @@
   function scrollsSideways(element) {
     const scrolls = element === document.documentElement || ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
     const isGrid = element.closest("[data-testid=stDataFrame]");
-    return scrolls && !isGrid && element.scrollWidth > element.clientWidth + SLACK_PX;
+    return scrolls && !isGrid && element.checkVisibility() && element.scrollWidth > element.clientWidth + SLACK_PX;
   }
 
   const nodes = [...nodesUnder(document)];

@@ -47,6 +47,7 @@ def settle(page):
 
 def resize(page, width_px):
     page.set_viewport_size({"width": width_px, "height": 900})
+    page.get_by_test_id("stMain").evaluate_all("all => all.forEach((each) => each.scrollTo(0, 0))")
     settle(page)
 
 

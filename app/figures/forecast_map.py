@@ -151,18 +151,25 @@ def _line_names(lines: list[Trace], view: View) -> Trace:
         points = np.c_[trace["x"], trace["y"]][1:]
         within = points[((view.low < points) & (points < view.high)).all(axis=1)]
         name = shortened(unescape(trace["name"]), _LONGEST_NAME_PX)
-        offers += [(lon, lat, name) for lon, lat in within[::-2][:_OFFERS].tolist()]
+        offers += [(lon, lat, name) for lon, lat in within[-2::-2][:_OFFERS].tolist()]
     lon, lat, names = ([offer[part] for offer in offers] for part in range(3))
-    style = {"mode": "text", "text": names, "textfont": {"size": FONT_PX, "style": "italic"}, "hoverinfo": "skip"}
-    return line("Line names", np.round(lon, 2), np.round(lat, 2), OBSERVED, marker={"size": 5}) | style
+    style = {
+        "mode": "markers+text",
+        "text": names,
+        "textfont": {"size": FONT_PX, "style": "italic"},
+        "hoverinfo": "skip",
+    }
+    return line("Line names", np.round(lon, 2), np.round(lat, 2), OBSERVED, marker={"size": 7, "opacity": 0}) | style
 
 
-def _labelled(marks: list[Trace], lines: list[Trace], view: View, plot_px: tuple[int, int]) -> Iterator[Trace]:
+def _labelled(
+    marks: list[Trace], lines: list[Trace], fixes: Trace, view: View, plot_px: tuple[int, int]
+) -> Iterator[Trace]:
     """The marks and the lines' names, with each text on a free side, or left to the hover where it has none."""
     traces = [*marks, _line_names(lines, view)]
     points_px, track_px = (
         view.pixels(*(np.concatenate([trace[name] for trace in group]) for name in "yx"), plot_px)
-        for group in (traces, lines)
+        for group in (traces, [*lines, fixes])
     )
     texts = [text for trace in traces for text in trace["text"]]
     free = iter(labels.sides(points_px, texts, plot_px, track_px, sum(len(mark["text"]) for mark in marks)))
@@ -199,8 +206,8 @@ def forecast_map(case: Case, threats: Threats, display: Display, *, hindsight: b
     view = _view(case, scenarios, points, places)
     marks = [_now(case, scenarios, display, colour), places, _days(threats, points, display)]
     central, later = list(_central(threats, points, colour)), list(_later_fixes(case)) if hindsight else []
-    rows = category_key(display)
-    named = _labelled(marks, [*central, *later], view, least_plot_px(HEIGHT, rows))
-    traces = [_spread(scenarios), *later, _fixes(case, display), *central, *named]
+    fixes, rows = _fixes(case, display), category_key(display)
+    named = _labelled(marks, [*central, *later], fixes, view, least_plot_px(HEIGHT, rows))
+    traces = [_spread(scenarios), *later, fixes, *central, *named]
     alt = _in_words(case, scenarios, points)
     return over_land(traces, view, HEIGHT, rows, gales, annotations=_key(bool(gales)), alt=alt)

@@ -55,14 +55,21 @@ def _top(traces: list[Trace], first: str, last: str, display: Display) -> float:
     return 1.06 * float(max(highest))
 
 
-def _thresholds(display: Display, top: float, height: int) -> dict[str, Any]:
-    """The grid of a second axis, which draws far faster than shapes. A category too thin for its name has none."""
+def _backdrop(display: Display, span: np.ndarray, now: np.datetime64, top: float, height: int) -> list[Trace]:
+    """The category thresholds and the start time, as traces, which draw far faster than shapes or a second axis.
+
+    A category that is too thin for its name has none.
+    """
     bounds = display.wind(display.bounds_kt)
+    times = np.r_[np.tile(span[[0, 1, 1]], len(bounds)), now, now]
+    winds = np.r_[np.outer(bounds, [1, 1, np.nan]).ravel(), 0, top]
     depths_px = np.diff(bounds.clip(max=top), append=top) / top * (height - top_px(["key"]) - BOTTOM_PX)
-    names = np.where(depths_px >= lettering.LINE_PX, display.scale.categories, "").tolist()
-    ticks = {"tickvals": bounds.tolist(), "ticktext": names, "tickfont": {"size": lettering.FONT_PX}}
-    grid = {"gridcolor": faded(OBSERVED, 0.5), "griddash": "dot", "ticklabelposition": "inside top"}
-    return axis(overlaying="y", side="left", matches="y", range=[0, top], **ticks, **grid)
+    names = np.where(depths_px >= lettering.LINE_PX + 2, display.scale.categories, "").tolist()
+    words = {"mode": "text", "text": names, "textposition": "top right", "textfont": {"size": lettering.FONT_PX}}
+    return [
+        line("", times, winds, faded(OBSERVED, 0.55), 1, "dot", hoverinfo="skip"),
+        line("", span[:1].repeat(len(bounds)), bounds, OBSERVED, hoverinfo="skip", opacity=0.75) | words,
+    ]
 
 
 def _pointable(trace: Trace, display: Display) -> Trace:
@@ -78,14 +85,11 @@ def wind_chart(
     """Traces of wind against time, over the category thresholds, labelled as in `line_chart`."""
     first, last = plotted(span)
     top = _top(traces, first, last, display)
-    unnamed: dict[str, Any] = {"yaxis": "y2", "showlegend": False, "hoverinfo": "skip"}
-    start = line("", np.array([now, now]), [0, 2 * top], faded(OBSERVED, 0.6), 1, "dot", **unnamed)
     return line_chart(
-        [start, *(_pointable(trace, display) for trace in traces)],
+        [*_backdrop(display, np.asarray(span), now, top, height), *(_pointable(trace, display) for trace in traces)],
         height,
         xaxis=time_axis(range=[first, last]),
         yaxis=axis(f"Wind ({display.label})", range=[0, top], showgrid=False, hoverformat=".0f"),
-        yaxis2=_thresholds(display, top, height),
         clear_px=lettering.FONT_PX + max(map(lettering.width_px, display.scale.categories)),
         hovermode="closest",
         **layout,

@@ -65,6 +65,7 @@ def test_a_swipe_on_a_chart_scrolls_a_phone(page):
     touring.open_page(page, "Forecast")
     touring.resize(page, 390)
     device = page.context.new_cdp_session(page)
+    device.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
     for plot in page.locator(".js-plotly-plot").all():
         plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")
         top = plot.bounding_box()["y"]
@@ -73,6 +74,7 @@ def test_a_swipe_on_a_chart_scrolls_a_phone(page):
             device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         touring.settle(page)
         assert plot.bounding_box()["y"] < top - 100
+    device.detach()
 
 
 NARROW = "<p style='width: 40px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis'>Vanua Levu</p>"
