@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from forecasting.api.own import aid_name as aid_name
     from forecasting.api.own import discard_draft as discard_draft
     from forecasting.api.own import my_forecast as my_forecast
+    from forecasting.api.products import export as export
     from forecasting.api.skill import verify as verify
     from forecasting.api.skill import verify_issued as verify_issued
     from forecasting.api.stores import import_files as import_files
@@ -46,12 +47,15 @@ if TYPE_CHECKING:
     from forecasting.api.training import train_module as train_module
     from forecasting.errors import InputError as InputError
     from forecasting.models.model import load_model as load_model
+    from forecasting.products.units import ExportUnits as ExportUnits
     from forecasting.threats.own_places import add_place as add_place
     from forecasting.threats.own_places import remove_place as remove_place
     from forecasting.tracks.readers.base import ReadOptions as ReadOptions
 
 _NAMES = {
     "api.forecasts": ("explain", "forecast"),
+    "api.products": ("export",),
+    "products.units": ("ExportUnits",),
     "api.threats": ("places", "landfall", "assess", "assess_each"),
     "threats.own_places": ("add_place", "remove_place"),
     "api.skill": ("verify", "verify_issued"),

@@ -1,29 +1,43 @@
 """Downloading a forecast, and issuing it to the desk."""
 
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import cast
 
 import streamlit as st
 
-from forecasting import exports
 from forecasting.desk import ledger, office
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
 from forecasting.errors import InputError
-from forecasting.prediction import adeck
 from forecasting.prediction.own import maker
+from forecasting.predictors.inputs import SUBTASKS
+from forecasting.products.formats import FILE_TYPES, Form, atcf_numbers, text_of
+from forecasting.products.units import NAMED_SCALES, ExportUnits, Unit
 
 from .. import access
 from ..briefing import briefing
 from ..case import Case
 from ..display import Display, moment
-from ..threats import threats_of
 from .ledger import marks, method_name
 from .messages import explained, own_changes, plain
 
 
-def file_stem(case: Case) -> str:
-    name = maker(case.forecast, 0)
-    return re.sub(r"[\W_]+", "-", f"cyclocast {case.storm.title[:40]} {case.time:%Y%m%d%H} {name}")
+def units_on_screen(display: Display) -> ExportUnits:
+    scale = next(name for name, each in NAMED_SCALES.items() if each is display.scale)
+    return ExportUnits(cast(Unit, display.unit), display.ten_minute, scale, display.factor)
+
+
+def file_name(case: Case, form: Form, units: ExportUnits) -> str:
+    """Forecasts that differ in method, evidence or units get different names."""
+    recipe = case.recipe
+    words = ["cyclocast", case.storm.title[:40], f"{case.time:%Y%m%d%H%M}".removesuffix("00"), maker(case.forecast, 0)]
+    words += [f"subtask {recipe.subtask}"] * (recipe.subtask != SUBTASKS[-1])
+    words += ["no shear"] * (not recipe.use_shear)
+    words += [f"without {' '.join(recipe.without)[:40]}"] * bool(recipe.without)
+    words += [units.suffix] * (form != "atcf")
+    return re.sub(r"[\W_]+", "-", " ".join(words)).strip("-") + FILE_TYPES[form].extension
 
 
 def _issue(case: Case, entry: Entry) -> None:
@@ -76,23 +90,42 @@ def _aid_name(case: Case) -> None:
         st.error(plain(problem))
 
 
+def _offer(label: str, text: Callable[[], str], case: Case, form: Form, units: ExportUnits) -> None:
+    """The text is made only when the button is pressed."""
+    name, mime = file_name(case, form, units), FILE_TYPES[form].mime
+    st.download_button(label, text, name, mime, key=f"download {form}", on_click="ignore", width="stretch")
+
+
+def _adeck(case: Case, units: ExportUnits) -> None:
+    """A typed number is kept for its storm, since Streamlit forgets a box once the panel closes."""
+    storm, typed = case.storm.id, st.session_state.setdefault("atcf numbers", {})
+    usual, key = max(atcf_numbers(case.start.fixes)[storm], 1), f"atcf number of {storm}"
+
+    def keep() -> None:
+        typed[storm] = st.session_state[key]
+
+    def lines() -> str:
+        return text_of(case.forecast, "atcf", units, typed.get(storm, usual))
+
+    lines()  # If there can be no a-deck, this says why before anyone asks for one.
+    st.session_state[key] = typed.get(storm, usual)
+    st.number_input("ATCF number (80–89 are tests)", 1, 99, key=key, on_change=keep)
+    _offer("A-deck", lines, case, "atcf", units)
+
+
 def _downloads(case: Case, display: Display) -> None:
-    table, stem, storm = case.forecast.table(), file_stem(case), case.storm
-
-    def offer(label: str, data: object, suffix: str, mime: str) -> None:
-        st.download_button(label, data, stem + suffix, mime, on_click="ignore", width="stretch")  # type: ignore[arg-type]
-
-    offer("Briefing (one page)", lambda: briefing(case, display), ".html", "text/html")
-    offer("CSV", exports.to_csv(table), ".csv", "text/csv")
-    offer("JSON", exports.to_json(table), ".json", "application/json")
-    if threats := threats_of(case.forecast):
-        offer("GeoJSON (gales, places, landfall)", threats.geojson, ".geojson", "application/geo+json")
+    units = units_on_screen(display)
+    labels: dict[Form, str] = {"csv": "CSV", "json": "JSON"}
+    if case.start.windows.located[0]:
+        labels["geojson"] = "GeoJSON (gales, places, landfall)"
+    _offer("Briefing (one page)", partial(briefing, case, display), case, "briefing", units)
+    for form, label in labels.items():
+        _offer(label, partial(text_of, case.forecast, form, units), case, form, units)
     with explained():
-        numbers = adeck.storm_numbers({storm.id: storm.atcf_id})
-        number = st.number_input("ATCF number (80–89 are tests)", 1, 99, min(max(numbers[storm.id], 1), 99))
-        offer("A-deck", adeck.to_adeck(table, {storm.id: number}), ".dat", "text/plain")
+        _adeck(case, units)
     st.caption(
-        "CSV, JSON and a-deck winds are in 1-minute knots. A-deck lines end once the system is likelier gone than not."
+        f"Winds are in {display.label}, as on screen. An a-deck is always in 1-minute knots, and its lines end once "
+        "the system is likelier gone than not."
     )
 
 

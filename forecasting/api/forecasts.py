@@ -20,6 +20,8 @@ from forecasting.prediction.predict import Forecast, predict
 from forecasting.prediction.similar import similar_storms
 from forecasting.prediction.starts import Starts, starts
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
+from forecasting.products.table import export_table
+from forecasting.products.units import ExportUnits
 from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.readers.times import utc
 from forecasting.tracks.tables import Tracks
@@ -97,23 +99,29 @@ def _notes(made: Forecast) -> Iterator[str]:
             yield f"  {aid.aid} ({aid.kind}, {aid.age_h:g} h old): {_vote(aid)}."
 
 
-def tabulate(
+def from_starts(
     found: Starts, method: str | None, subtask: Subtask, model: Model | None, *, noted: bool = True
-) -> pd.DataFrame:
-    """With a subtask, only the starts that support it. Unless told not to, it logs what each forecast is made of."""
-    tables = []
-    for each in SUBTASKS if subtask == "all" else (subtask or SUBTASKS[-1],):
-        table = (made := predict(found, method, each, model)).table()
-        tables.append(table if subtask is None else table[table["subtask"] == each])
-    if subtask is not None:
-        table = pd.concat(tables).sort_values(["storm", "base_time", "subtask"], kind="stable", ignore_index=True)
-    if table.empty:
+) -> list[Forecast]:
+    """One forecast, or one for each subtask. Unless told not to, it logs what the last is made of."""
+    subtasks = SUBTASKS if subtask == "all" else (subtask or SUBTASKS[-1],)
+    made = [predict(found, method, each, model) for each in subtasks]
+    if isinstance(subtask, int) and not (made[0].subtask == subtask).any():
         raise InputError(
             f"Subtask {subtask} needs {subtask} consecutive 6-hourly fixes; there are {found.windows.depth.max()}."
         )
-    for note in _notes(made) if noted else ():
+    for note in _notes(made[-1]) if noted else ():
         log.info("%s", note)
-    return table
+    return made
+
+
+def tabulate(made: Sequence[Forecast], subtask: Subtask, units: ExportUnits, *, every_fix: bool) -> pd.DataFrame:
+    """With a subtask, only the starts that support it. Every fix's categories are slow, and wait for a named scale."""
+    tables = [export_table(each, units, with_categories=not every_fix or bool(units.scale)) for each in made]
+    if subtask is None:
+        return tables[0]
+    subtasks = SUBTASKS if subtask == "all" else (subtask,)
+    supported = [table[table["subtask"] == each] for table, each in zip(tables, subtasks, strict=True)]
+    return pd.concat(supported).sort_values(["storm", "base_time", "subtask"], kind="stable", ignore_index=True)
 
 
 def forecast(
@@ -131,14 +139,20 @@ def forecast(
     without: Sequence[str] = (),
     shear_kt: float | None = None,
     later_shear_kt: float | None = None,
+    units: ExportUnits | None = None,
 ) -> pd.DataFrame:
     """Forecast each storm from its latest fix, with the largest cascade that its evidence supports. Stores nothing.
 
-    `without`, `shear_kt` and `later_shear_kt` are the fields of `Choices`.
+    `without`, `shear_kt` and `later_shear_kt` are the fields of `Choices`. Winds are in 1-minute knots, unless
+    `units` choose others; a column whose name ends in `_kt` is always so.
+
+    >>> len(forecast(storm="Winston", at="2016-02-18T06:00Z", units=ExportUnits("km/h"))["wind_kmh_1min"])
+    20
     """
     tracks = tracks_for(sources, storm, at, every_fix, agency, with_final(options, final))
     found = find_starts(tracks, at, every_fix, Choices(without, shear_kt, later_shear_kt))
-    return tabulate(found, method, subtask, opened(model), noted=not every_fix)
+    made = from_starts(found, method, subtask, opened(model), noted=not every_fix)
+    return tabulate(made, subtask, units or ExportUnits(), every_fix=every_fix)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ from forecasting.prediction.judgement import Judgement, Position, Wind
 from forecasting.prediction.own import OwnForecast
 from forecasting.prediction.predict import predict
 from forecasting.prediction.starts import Starts
+from forecasting.products.table import export_table
+from forecasting.products.units import ExportUnits
 from forecasting.tracks.readers.base import ReadOptions
 from forecasting.wording import iso
 
@@ -119,6 +121,7 @@ def my_forecast(
     options: ReadOptions | None = None,
     without: Sequence[str] = (),
     author: str = "",
+    units: ExportUnits | None = None,
 ) -> pd.DataFrame:
     """One storm's forecast through your own winds and track: the table of `forecast`, with positions.
 
@@ -133,7 +136,8 @@ def my_forecast(
     tracks = forecasts.tracks_for(sources, storm, at, False, agency, options)
     start = forecasts.find_starts(tracks, at, False, forecasts.Choices(without))
     edits = Edits(winds, track, positions, start_from, draft)
-    return made(start, edits, seen, method, forecasts.opened(model), options, author).table()
+    forecast = made(start, edits, seen, method, forecasts.opened(model), options, author)
+    return export_table(forecast, units or ExportUnits())
 
 
 def discard_draft(storm: str, *, at: str | datetime | None = None, author: str = "") -> Change:

@@ -14,8 +14,11 @@ from forecasting.api.forecasts import Choices, find_starts, opened, tracks_for
 from forecasting.api.stores import Sources, log, with_final
 from forecasting.errors import InputError
 from forecasting.models.model import Model
+from forecasting.prediction.own import maker
 from forecasting.prediction.predict import Forecast, predict
 from forecasting.prediction.starts import Starts
+from forecasting.products.table import model_label, present_state
+from forecasting.products.units import ExportUnits
 from forecasting.threats import gazetteer
 from forecasting.threats.assessment import Threats
 from forecasting.threats.gazetteer import Asked
@@ -95,8 +98,21 @@ def places(sources: Sources | None = None, **request: Unpack[Request]) -> pd.Dat
     of 1,000 scenarios that bring them, after DeMaria and others (2009). Times are in UTC.
     """
     each = assess_each(sources, **request)
-    tables = [table for some in _in_batches(each) for table in threads.mapped(lambda one: one.by_lead, some)]
-    return pd.concat(tables, ignore_index=True)
+    return pd.concat([_with_origin(some) for some in _in_batches(each)], ignore_index=True)
+
+
+def _with_origin(some: list[Threats]) -> pd.DataFrame:
+    """The places by lead, with the present state of the storm and the forecast that they come from."""
+    tables = list(threads.mapped(lambda one: one.by_lead, some))
+    made, rows = some[0].forecast, [one.row for one in some]
+    origin = {
+        "unit": "kt",
+        **present_state(made.starts.fixes.iloc[rows], ExportUnits()),
+        "method": [maker(made, row) for row in rows],
+        "model": [model_label(made, row) for row in rows],
+    }
+    repeated = pd.DataFrame(origin).take(np.repeat(np.arange(len(some)), [len(table) for table in tables]))
+    return pd.concat([pd.concat(tables, ignore_index=True), repeated.reset_index(drop=True)], axis=1)
 
 
 def _in_batches(each: Iterator[Threats]) -> Iterator[list[Threats]]:

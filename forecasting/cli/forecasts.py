@@ -7,14 +7,28 @@ import pandas as pd
 import typer
 
 from forecasting import methods
-from forecasting.api import forecasts
+from forecasting.api import forecasts, products
 from forecasting.cli import own
-from forecasting.cli.options import Agency, At, Files, ModelPath, Storm, author, with_reading_options
-from forecasting.cli.output import Format, FormatOption, note, print_table, print_tables
+from forecasting.cli.options import (
+    Agency,
+    At,
+    Files,
+    ModelPath,
+    OutScale,
+    OutTenMinute,
+    OutUnit,
+    Storm,
+    author,
+    with_reading_options,
+)
+from forecasting.cli.output import Format, FormatOption, note, print_document, print_table, print_tables
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.errors import InputError
 from forecasting.prediction import adeck
+from forecasting.prediction.predict import Forecast
+from forecasting.products.formats import atcf_numbers
+from forecasting.products.units import ExportUnits
 from forecasting.tracks.readers.base import ReadOptions
 
 Method = Annotated[
@@ -25,12 +39,18 @@ TrialShear = Annotated[float | None, typer.Option(help="Try this present shear, 
 LaterShear = Annotated[
     float | None, typer.Option(help="Try shear that reaches so many knots in a day, and stays there.")
 ]
+AtcfNumber = Annotated[
+    int | None, typer.Option(help="The storm's number in an a-deck, in place of its own.", rich_help_panel="Exports")
+]
+Output = Literal["table", "csv", "json", "atcf", "geojson", "briefing"]
 
 
-def _for_the_eye(table: pd.DataFrame) -> pd.DataFrame:
+def _for_the_eye(table: pd.DataFrame, units: ExportUnits) -> pd.DataFrame:
     shown = table[["storm", "base_time", "lead_h", "valid_time", "method", "subtask"]]
-    winds = {name: table[name].round().astype(int) for name in ("wind_kt", "q10", "q90")}
+    winds = {name: table[name].round().astype(int) for name in map(units.column, ("wind_kt", "q10", "q90"))}
     shown = shown.assign(**winds, p_ri=table["p_ri"].round(2), p_dissipated=table["p_dissipated"].round(2))
+    if units.scale:
+        shown = shown.assign(category=table["category"])
     if "given_wind" not in table:
         return shown
     given = table[["given_wind", "given_unit", "given_minutes"]].dropna()
@@ -40,14 +60,22 @@ def _for_the_eye(table: pd.DataFrame) -> pd.DataFrame:
     return shown.assign(lat=table["lat"].round(1), lon=table["lon"].round(1), given=said)
 
 
-def _print_adeck(table: pd.DataFrame, fixes: pd.DataFrame) -> None:
-    atcf_ids = dict(zip(fixes["storm"], fixes["atcf_id"], strict=True))
-    numbers = adeck.storm_numbers(atcf_ids)
+def _print_adeck(table: pd.DataFrame, fixes: pd.DataFrame, number: int | None) -> None:
+    numbers = atcf_numbers(fixes, number)
     sys.stdout.write(adeck.to_adeck(table, numbers))
     if (table["p_dissipated"] > 0.5).any():
         note("The lines end once a system is more likely gone than not.")
-    for storm in (storm for storm, atcf_id in atcf_ids.items() if not atcf_id):
-        note(f"{storm} has no ATCF id, so it goes by the test number {numbers[storm]}.")
+    for storm in fixes.loc[fixes["atcf_id"] == "", "storm"].unique() if number is None else ():
+        note(f"{storm} has no ATCF id, so it goes by the test number {numbers[storm]}. --atcf-number gives another.")
+
+
+def _check_output(form: Output, units: ExportUnits, atcf_number: int | None, subtask: str | None) -> None:
+    if form == "atcf" and units.suffix:
+        raise InputError("An a-deck is always in 1-minute knots. Leave out --out-unit and --out-ten-minute.")
+    if form != "atcf" and atcf_number is not None:
+        raise InputError("--atcf-number is for an a-deck. Add --format atcf.")
+    if form in ("geojson", "briefing") and subtask == "all":
+        raise InputError(f"--format {form} holds one forecast for each start. Choose one subtask.")
 
 
 @with_reading_options
@@ -77,7 +105,11 @@ def forecast(
     draft: own.Draft = False,
     discard_draft: own.Discard = False,
     aid_name: own.AidName = None,
-    form: Annotated[Literal["table", "csv", "json", "atcf"], typer.Option("--format")] = "table",
+    form: Annotated[Output, typer.Option("--format", rich_help_panel="Exports")] = "table",
+    out_unit: OutUnit = "kt",
+    out_ten_minute: OutTenMinute = False,
+    scale: OutScale = None,
+    atcf_number: AtcfNumber = None,
     *,
     options: ReadOptions,
 ) -> None:
@@ -86,6 +118,8 @@ def forecast(
     if discard_draft:
         own.discard(storm, at, is_alone=not (edits or issue or files))
         return
+    units = ExportUnits(out_unit, out_ten_minute, scale, options.factor)
+    _check_output(form, units, atcf_number, subtask)
     if edits and (archive or every_fix or subtask):
         raise InputError("Your own forecast starts from one fix. Leave out --archive, --every-fix and --subtask.")
     if edits and own_track:
@@ -109,20 +143,27 @@ def forecast(
     )
     choices = forecasts.Choices(without or (), shear, later_shear, not own_track)
     starts, opened = forecasts.find_starts(tracks, at, every_fix, choices), forecasts.opened(model)
-    if edits:
-        table = own.forecast(starts, tracks, edits, seen, method, opened, options, issue=issue)
-    else:
-        fixes_used = subtask if subtask is None or subtask == "all" else int(subtask)
-        table = forecasts.tabulate(starts, method, fixes_used, opened, noted=not every_fix)
+    fixes_used = subtask if subtask is None or subtask == "all" else int(subtask)
+    if form == "atcf":
+        atcf_numbers(starts.fixes, atcf_number)  # Refuses a wrong number before anything is issued.
+    made: list[Forecast] = (
+        [own.forecast(starts, tracks, edits, seen, method, opened, options, issue=issue)]
+        if edits
+        else forecasts.from_starts(starts, method, fixes_used, opened, noted=not every_fix)
+    )
     if issue and not edits:
         from forecasting.api.issuing import issue_each
 
         for issued in issue_each(starts, tracks, seen, method, opened, author()):
             note(str(issued))
+    if form == "geojson" or form == "briefing":
+        print_document(products.product(made[0], tracks, form, units))
+        return
+    table = forecasts.tabulate(made, fixes_used, units, every_fix=every_fix)
     if form == "atcf":
-        _print_adeck(table, starts.fixes)
+        _print_adeck(table, starts.fixes, atcf_number)
     else:
-        print_table(_for_the_eye(table) if form == "table" else table, form)
+        print_table(_for_the_eye(table, units) if form == "table" else table, form)
 
 
 @with_reading_options

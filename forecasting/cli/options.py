@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from forecasting.products.units import ScaleName, Unit
 from forecasting.tracks.readers.base import ReadOptions
 
 Files = Annotated[
@@ -20,6 +21,15 @@ Storm = Annotated[str | None, typer.Option(help="A storm's id, ATCF id or name; 
 At = Annotated[str | None, typer.Option(help="Start from the latest fix by this time, such as 2016-02-18T06:00Z.")]
 Agency = Annotated[str | None, typer.Option(help="Whose fixes to use, where a storm has several agencies'.")]
 ModelPath = Annotated[Path | None, typer.Option(help="A model from `cyclocast train`, in place of the shipped one.")]
+
+OutUnit = Annotated[Unit, typer.Option(help="The unit of the winds that are written.", rich_help_panel="Exports")]
+OutTenMinute = Annotated[
+    bool, typer.Option("--out-ten-minute", help="Write 10-minute winds, not 1-minute.", rich_help_panel="Exports")
+]
+OutScale = Annotated[
+    ScaleName | None,
+    typer.Option("--scale", help="Whose categories to give (otherwise the area's).", rich_help_panel="Exports"),
+]
 
 _READING_HELP = {
     "unit": "The unit of a table that names none (otherwise knots).",

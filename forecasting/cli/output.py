@@ -52,6 +52,12 @@ def print_tables(tables: dict[str, "pd.DataFrame"], chosen: str | None, form: st
         print()
 
 
+def print_document(text: str) -> None:
+    """A file's text, in UTF-8 whatever the terminal's encoding."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+
+
 def print_line(text: str) -> None:
     print(_CONTROL.sub(" ", text))
 

@@ -3,7 +3,6 @@
 import re
 from typing import TYPE_CHECKING, Annotated, Any
 
-import pandas as pd
 import typer
 
 from forecasting.cli.options import author
@@ -11,6 +10,7 @@ from forecasting.cli.output import note
 from forecasting.desk.loading import Entry
 from forecasting.errors import InputError
 from forecasting.models.model import Model
+from forecasting.prediction.own import OwnForecast
 from forecasting.prediction.starts import Starts
 from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.tables import Tracks
@@ -71,13 +71,13 @@ def forecast(
     options: ReadOptions,
     *,
     issue: bool,
-) -> pd.DataFrame:
+) -> OwnForecast:
     from forecasting.api import issuing, own
 
     made = own.made(start, wanted, seen, method, model, options, author())
     if issue:
         note(str(*issuing.issue_made([made], tracks, seen, author())))
-    return made.table()
+    return made
 
 
 def name_office(name: str | None, *, is_needed: bool) -> None:

@@ -1,6 +1,5 @@
 """`cyclocast places`."""
 
-import json
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -9,8 +8,11 @@ import typer
 
 from forecasting.api import threats as api
 from forecasting.cli.forecasts import Method, Without
-from forecasting.cli.options import Agency, At, Files, ModelPath, Storm, with_reading_options
-from forecasting.cli.output import print_line, print_table
+from forecasting.cli.options import Agency, At, Files, ModelPath, OutTenMinute, OutUnit, Storm, with_reading_options
+from forecasting.cli.output import print_document, print_line, print_table
+from forecasting.errors import InputError
+from forecasting.products.features import collection
+from forecasting.products.units import ExportUnits
 from forecasting.threats.assessment import Threats
 from forecasting.threats.at_places import CHANCES, LEAST_CHANCE
 from forecasting.tracks.readers.base import ReadOptions
@@ -63,13 +65,6 @@ def _print_report(threats: Threats) -> None:
     print_line("")
 
 
-def _print_geojson(each: Iterable[Threats]) -> None:
-    """One collection, however many starts there are."""
-    first, *others = (json.loads(threats.geojson()) for threats in each)
-    first["features"] += [feature for collection in others for feature in collection["features"]]
-    print(json.dumps(first, separators=(",", ":")))
-
-
 @with_reading_options
 def places(
     files: Files = None,
@@ -86,10 +81,15 @@ def places(
     ] = False,
     draft: Annotated[bool, typer.Option("--draft", help="Assess the desk's draft, not the model's forecast.")] = False,
     form: Annotated[Literal["table", "csv", "json", "geojson"], typer.Option("--format")] = "table",
+    out_unit: OutUnit = "kt",
+    out_ten_minute: OutTenMinute = False,
     *,
     options: ReadOptions,
 ) -> None:
     """Show landfall, and the chance and onset of gale, storm and hurricane-force winds at places."""
+    units = ExportUnits(out_unit, out_ten_minute, factor=options.factor)
+    if units.suffix and form != "geojson":
+        raise InputError("Chances at places are of 1-minute winds in knots. Only --format geojson takes other units.")
     request = api.Request(
         storm=storm,
         at=at,
@@ -107,6 +107,6 @@ def places(
         for threats in api.assess_each(files or None, **request):
             _print_report(threats)
     elif form == "geojson":
-        _print_geojson(api.assess_each(files or None, **request))
+        print_document(collection(api.assess_each(files or None, **request), units))
     else:
         print_table(api.places(files or None, **request), form)

@@ -1,0 +1,55 @@
+"""A forecast as the text of a file: a briefing, CSV, JSON, an a-deck or GeoJSON."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from forecasting import resources
+from forecasting.api.forecasts import Choices, find_starts, opened, tracks_for
+from forecasting.api.stores import Sources
+from forecasting.errors import InputError
+from forecasting.models.model import Model
+from forecasting.prediction.predict import Forecast, predict
+from forecasting.products.formats import FILE_TYPES, Form, text_of
+from forecasting.products.units import ExportUnits
+from forecasting.tracks.readers.base import ReadOptions
+from forecasting.tracks.tables import Tracks
+
+
+def product(made: Forecast, tracks: Tracks, form: Form, units: ExportUnits, atcf_number: int | None = None) -> str:
+    """One product of a forecast that was made from `tracks`. Only the briefing loads Plotly."""
+    if form not in FILE_TYPES:
+        raise InputError(f"There is no format {form!r}. Choose from {', '.join(FILE_TYPES)}.")
+    if form != "briefing":
+        return text_of(made, form, units, atcf_number)
+    if len(made.starts) != 1:
+        raise InputError(f"A briefing is of one forecast, and there are {len(made.starts):,}. Choose a storm and time.")
+    return str(resources.app_module("handout").briefing_of(made, tracks, units))
+
+
+def export(
+    form: Form,
+    sources: Sources | None = None,
+    *,
+    storm: str | None = None,
+    at: str | datetime | None = None,
+    units: ExportUnits | None = None,
+    atcf_number: int | None = None,
+    method: str | None = None,
+    model: Model | str | Path | None = None,
+    agency: str | None = None,
+    options: ReadOptions | None = None,
+    without: Sequence[str] = (),
+) -> str:
+    """The text that the dashboard's Export gives, to be saved as UTF-8. Stores nothing.
+
+    `form` is "briefing" (HTML), "csv", "json", "atcf" or "geojson". Winds are in 1-minute knots unless `units` say
+    otherwise, and always so in an a-deck. `atcf_number`, from 1 to 99, replaces the storm's own there. The other
+    parameters are those of `forecast`.
+
+    >>> export("atcf", storm="Winston", at="2016-02-18T06:00Z", atcf_number=11)[:28]
+    'SH, 11, 2016021806, 03, CMTL'
+    """
+    tracks = tracks_for(sources, storm, at, False, agency, options)
+    made = predict(find_starts(tracks, at, False, Choices(without)), method, model=opened(model))
+    return product(made, tracks, form, units or ExportUnits(), atcf_number)

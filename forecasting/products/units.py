@@ -1,0 +1,76 @@
+"""The unit, averaging period and scale in which an export gives its winds."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from forecasting.errors import InputError
+from forecasting.tracks.units import (
+    AUSTRALIA,
+    LEAST_FACTOR,
+    PER_KNOT,
+    SAFFIR_SIMPSON,
+    SOUTH_WEST_INDIAN,
+    Scale,
+    local_scale,
+)
+
+Unit = Literal["kt", "km/h", "m/s", "mph"]
+ScaleName = Literal["area", "australia", "south-west-indian", "saffir-simpson"]
+NAMED_SCALES: dict[ScaleName, Scale] = {
+    "australia": AUSTRALIA,
+    "south-west-indian": SOUTH_WEST_INDIAN,
+    "saffir-simpson": SAFFIR_SIMPSON,
+}
+
+
+@dataclass(frozen=True)
+class ExportUnits:
+    """How an export gives winds. The default is 1-minute knots, on the scale of the storm's area.
+
+    >>> ExportUnits("km/h", ten_minute=True).column("wind_kt")
+    'wind_kmh_10min'
+    """
+
+    unit: Unit = "kt"
+    ten_minute: bool = False
+    scale: ScaleName | None = None
+    """With none, or "area", it is the scale of the centre that warns where the forecast starts."""
+    factor: float | None = None
+    """10-minute wind over 1-minute wind, in place of each storm's own."""
+
+    def __post_init__(self) -> None:
+        if self.unit not in PER_KNOT:
+            raise InputError(f"The unit must be one of {', '.join(PER_KNOT)}, not {self.unit!r}.")
+        if self.scale not in (None, "area", *NAMED_SCALES):
+            raise InputError(f"The scale must be one of area, {', '.join(NAMED_SCALES)}, not {self.scale!r}.")
+        if self.factor is not None and not LEAST_FACTOR <= self.factor <= 1:
+            raise InputError(f"The 10-minute factor must be from {LEAST_FACTOR} to 1, not {self.factor}.")
+
+    @property
+    def minutes(self) -> int:
+        return 10 if self.ten_minute else 1
+
+    @property
+    def suffix(self) -> str:
+        """What marks a column or a file as being in these units. It is blank for 1-minute knots."""
+        return "" if (self.unit, self.minutes) == ("kt", 1) else f"_{self.unit.replace('/', '')}_{self.minutes}min"
+
+    def column(self, name_in_knots: str) -> str:
+        return name_in_knots.removesuffix("_kt") + self.suffix if self.suffix else name_in_knots
+
+    def factors(self, fixes: pd.DataFrame) -> np.ndarray:
+        return fixes["factor"].to_numpy(float) if self.factor is None else np.full(len(fixes), self.factor)
+
+    def converted(self, wind_kt: Any, factor: Any) -> Any:
+        """From 1-minute knots, to two decimals."""
+        return np.round(wind_kt * PER_KNOT[self.unit] * (factor if self.ten_minute else 1), 2)
+
+    def scale_at(self, lon: float) -> Scale:
+        return NAMED_SCALES.get(self.scale or "area") or local_scale(lon)
+
+    def bounds_kt(self, scale: Scale, factor: float, given_unit: str) -> list[float]:
+        """A category goes by the exported number if that is in the scale's period, and else by the one given."""
+        return scale.bounds_kt(factor, self.unit if self.ten_minute == scale.ten_minute else given_unit)
