@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from forecasting.api.threats import places as places
     from forecasting.api.training import train as train
     from forecasting.api.training import train_module as train_module
+    from forecasting.api.watching import watch as watch
     from forecasting.errors import InputError as InputError
     from forecasting.models.model import load_model as load_model
     from forecasting.products.units import ExportUnits as ExportUnits
@@ -60,6 +61,7 @@ _NAMES = {
     "api.forecasts": ("explain", "forecast"),
     "api.products": ("export",),
     "products.units": ("ExportUnits",),
+    "api.watching": ("watch",),
     "api.threats": ("places", "landfall", "assess", "assess_each"),
     "threats.own_places": ("add_place", "remove_place"),
     "api.skill": ("verify", "verify_issued"),

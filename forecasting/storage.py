@@ -44,6 +44,12 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
+def drop_drafts(folder: Path) -> None:
+    """Delete what a killed writer left. Only the folder's one writer may call this."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 32}.part"):
+        draft.unlink(missing_ok=True)
+
+
 def write_whole(path: Path, data: bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(data)

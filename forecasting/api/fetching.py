@@ -56,11 +56,16 @@ def fetch(
     ('SH012027',)
     """
     wanted = wishes.parse(what)
+    state_terms(wanted, accept_google_terms, author)
+    return fetch_wishes(wanted, options, author, dry_run, progress)
+
+
+def state_terms(wanted: wishes.Wishes, is_accepted: bool, author: str) -> None:
+    """Log Google's terms if they stand in the way, and record their acceptance."""
     if needs_terms(wanted):
         log.warning("%s", terms.NOTICE)
-    if accept_google_terms:
+    if is_accepted:
         terms.accept(author)
-    return fetch_wishes(wanted, options, author, dry_run, progress)
 
 
 def fetch_wishes(

@@ -16,6 +16,7 @@ COMMANDS = {
     "storms": "stores.storms",
     "import": "stores.import_files",
     "fetch": "fetch.fetch",
+    "watch": "watch.watch",
     "fix": "desk.fix",
     "remove": "desk.remove",
     "restore": "desk.restore",
@@ -50,6 +51,8 @@ def start(
         raise typer.Exit
     if context.invoked_subcommand is None:
         import_module("forecasting.cli.serve").serve()
+    elif context.invoked_subcommand == "watch":
+        context.with_resource(output.notes(unlimited=True, timed=True))
     elif context.invoked_subcommand != "serve":
         context.with_resource(output.notes(all_notes))
 

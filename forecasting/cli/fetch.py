@@ -11,8 +11,12 @@ from forecasting.cli.stores import report_plan
 from forecasting.tracks.downloads import terms, wishes
 from forecasting.tracks.readers.base import ReadOptions
 
+AcceptTerms = Annotated[
+    bool, typer.Option("--accept-google-terms", help=f"Accept Weather Lab's terms without being asked: {terms.ADDRESS}")
+]
 
-def _offer_terms(accepted: bool) -> None:
+
+def offer_terms(accepted: bool) -> None:
     note(terms.NOTICE)
     if accepted or (sys.stdin.isatty() and typer.confirm("Do you accept Google's terms?", err=True)):
         terms.accept(author())
@@ -34,10 +38,7 @@ def fetch(
         Literal["keep", "skip", "split"] | None,
         typer.Option(help="What to do with a fix that its storm cannot have reached."),
     ] = None,
-    accept_google_terms: Annotated[
-        bool,
-        typer.Option("--accept-google-terms", help=f"Accept Weather Lab's terms without being asked: {terms.ADDRESS}"),
-    ] = False,
+    accept_google_terms: AcceptTerms = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and save nothing.")] = False,
 ) -> None:
     """Download tracks and guidance, and keep them on the desk. A feed that fails is reported, and the rest are kept."""
@@ -45,7 +46,7 @@ def fetch(
     from forecasting.tracks.downloads.fetching import needs_terms
 
     if needs_terms(wanted := wishes.parse(what)):
-        _offer_terms(accept_google_terms)
+        offer_terms(accept_google_terms)
     with progress_bars() as progress:
         plan = fetch_wishes(wanted, ReadOptions(jumps=jumps), author(), dry_run, progress).plan
     if plan:

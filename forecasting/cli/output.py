@@ -5,7 +5,8 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -77,16 +78,31 @@ def _remedy(noted: Note | None) -> str:
     return f" Use them with --agency {noted.choice}." if noted and noted.code == Code.OTHER_TRACK else ""
 
 
+def _worded(record: logging.LogRecord) -> str:
+    """With any remedy as an option of the command."""
+    if error := getattr(record, "error", None):
+        return f"Error: {error_text(error)}"
+    return record.getMessage() + _remedy(getattr(record, "note", None))
+
+
+def _log_line(record: logging.LogRecord) -> None:
+    """A log that has filled its disk must not end a command that runs for weeks."""
+    with suppress(OSError):
+        note(f"{datetime.fromtimestamp(record.created, UTC):%Y-%m-%dT%H:%M:%S}Z {_worded(record)}")
+
+
 @contextmanager
-def notes(unlimited: bool) -> Iterator[None]:
+def notes(unlimited: bool, timed: bool = False) -> Iterator[None]:
     """Print the library's notes, and past a screenful only count them."""
     seen = Counter[str]()
 
     class Printer(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             seen[record.levelname] += 1
-            if unlimited or seen[record.levelname] <= NOTES_SHOWN:
-                note(record.getMessage() + _remedy(getattr(record, "note", None)))
+            if timed:
+                _log_line(record)
+            elif unlimited or seen[record.levelname] <= NOTES_SHOWN:
+                note(_worded(record))
 
     logger, printer = logging.getLogger("forecasting"), Printer()
     logger.setLevel(logging.INFO)

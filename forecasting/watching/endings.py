@@ -1,0 +1,46 @@
+"""Whether a file stops in the middle of a line, where a wind of 105 kt could read as 10."""
+
+import re
+from dataclasses import replace
+
+from forecasting.errors import InputError
+from forecasting.tracks import files
+from forecasting.tracks.files import File
+from forecasting.tracks.readers import ecmwf
+from forecasting.tracks.readers.base import ReadOptions
+from forecasting.tracks.reading import read
+
+_CLOSINGS = ("}", "]", ">", "//", "=")
+"""How JSON, XML and bulletins end."""
+
+
+def _is_text(file: File) -> bool:
+    """Archives, workbooks and BUFR say how long they are, so their readers notice a cut."""
+    return not (file.is_workbook or next(files.unpack(file), None) is not file or ecmwf.READER.recognises(file))
+
+
+def _count_fields(line: str) -> int:
+    return len(re.findall(r"[,;\t]", line)) + 1 if re.search(r"[,;\t]", line) else len(line.split())
+
+
+def _could_read_otherwise(file: File, options: ReadOptions) -> bool:
+    """Whether one more digit would change anything that is taken from the file."""
+    as_it_is, longer = (replace(file, data=(file.text + more).encode()) for more in ("", "5"))
+    try:
+        first, second = (read([each], options).record for each in (as_it_is, longer))
+    except InputError:
+        return True
+    same_fixes = first.reports.drop(columns="digest").equals(second.reports.drop(columns="digest"))
+    others = ("storms", "guidance", "environment")
+    return not (same_fixes and all(getattr(first, table).equals(getattr(second, table)) for table in others))
+
+
+def is_cut(file: File, options: ReadOptions) -> bool:
+    """Some agencies end with no line break. Such a line passes if it has all its fields, and its last is not used."""
+    if file.data.endswith((b"\n", b"\r")) or not _is_text(file):
+        return False
+    *earlier, last = re.split(r"[\r\n]+", file.text[-files.HEAD_BYTES :])
+    if not re.search(r"\d", last) or last.rstrip().endswith(_CLOSINGS):
+        return False
+    is_short = bool(earlier) and _count_fields(last) < _count_fields(earlier[-1])
+    return is_short or _could_read_otherwise(file, options)
