@@ -28,7 +28,7 @@ from forecasting.watching.inbox import Inbox, still_growing
 from forecasting.watching.outbox import Outbox
 from forecasting.watching.problems import Problems
 from forecasting.watching.receipts import Receipts
-from forecasting.watching.shelf import Shelf
+from forecasting.watching.shelf import MANIFEST, Shelf
 
 POLL_S = 2.0
 SETTLE_S = 2.0
@@ -100,6 +100,8 @@ def _check_folders(folder: Path, out: Path) -> None:
         raise InputError(f"{folder}: there is no such folder to watch. Check the path.")
     if folder == out:
         raise InputError(f"{out}: products need a folder of their own. One inside the watched folder will do.")
+    if (folder / MANIFEST).exists():
+        raise InputError(f"{folder} holds a watcher's products, which must not be read back. Watch another folder.")
     if resources.home().resolve() in (folder, out):
         raise InputError(f"{resources.home()} is Cyclocast's data folder. Choose another.")
 

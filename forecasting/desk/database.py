@@ -21,11 +21,15 @@ _REMEDIES = {
 }
 
 
-class LockedError(InputError):
+class DeskError(InputError):
+    """The desk cannot be used at present, whatever is asked of it."""
+
+
+class LockedError(DeskError):
     """Another program holds the desk."""
 
 
-class DamagedError(InputError):
+class DamagedError(DeskError):
     """The file is not a sound SQLite database."""
 
 
@@ -126,10 +130,10 @@ class Desk:
             if code == "SQLITE_BUSY":
                 raise LockedError(f"{unchanged}: another program has kept it locked. Try again.") from None
             if code in _REMEDIES:
-                raise InputError(f"{unchanged}: {_REMEDIES[code]}.") from None
+                raise DeskError(f"{unchanged}: {_REMEDIES[code]}.") from None
             remedy = "Restore a backup, or move it aside to start afresh"
             raise DamagedError(f"{unchanged}: it is damaged ({error}). {remedy}.") from None
         except OSError as error:
-            raise InputError(
+            raise DeskError(
                 f"The desk, {self.path}, cannot be used ({error.strerror}). Set CYCLOCAST_HOME to another folder."
             ) from None

@@ -27,6 +27,10 @@ class Arrival:
         version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         return Arrival(path, version, status.st_mtime, max(status.st_mtime, status.st_ctime))
 
+    def could_have_been(self, version: str) -> bool:
+        """Moving a file keeps its size and its date."""
+        return version.split()[:2] == self.version.split()[:2]
+
     def is_unchanged(self) -> bool:
         return Arrival.of(self.path, Path(self.path).stat()).version == self.version
 

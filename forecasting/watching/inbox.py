@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from forecasting.desk import catalogue, saving
-from forecasting.desk.database import Desk, LockedError
+from forecasting.desk.database import Desk, DeskError
 from forecasting.desk.plan import Plan
 from forecasting.errors import InputError
 from forecasting.tracks import files
@@ -63,8 +63,8 @@ class Inbox:
         self.receipts.forget_what_the_desk_lost(self.desk)
         listing, imported = arrivals.listing(self.folder, self.skipped), []
         for arrival in self._due(listing):
-            # A locked desk is no fault of the file's, and every other file would wait as long.
-            with self.problems.containing(arrival.path, arrival.version, but=LockedError):
+            # A locked or full desk is no fault of the file's. All wait for the next round, and keep their order.
+            with self.problems.containing(arrival.path, arrival.version, but=DeskError):
                 if self._take(arrival, listing):
                     imported.append(arrival.path)
         return imported
@@ -82,15 +82,16 @@ class Inbox:
         self.unsettled = waiting
         return [each for each in settled if self.problems.is_due(each.path, each.version)]
 
-    def _earlier_path(self, path: str, file: File, listing: Listing) -> str | None:
-        """Where this very content was imported from, if the file has only been touched or moved."""
+    def _earlier_path(self, arrival: Arrival, file: File, listing: Listing) -> str | None:
+        """Where this very file was imported from, if it has only been touched or moved."""
         known = self.receipts.by_path
-        candidates = [path] if path in known else (other for other in known if other not in listing.files)
-        return next((other for other in candidates if known[other].digest == file.digest), None)
+        moved = (path for path in known if path not in listing.files and arrival.could_have_been(known[path].version))
+        candidates = [arrival.path] if arrival.path in known else moved
+        return next((path for path in candidates if known[path].digest == file.digest), None)
 
     def _take(self, arrival: Arrival, listing: Listing) -> bool:
         file = _whole_file(arrival, self.options)
-        if earlier := self._earlier_path(arrival.path, file, listing):
+        if earlier := self._earlier_path(arrival, file, listing):
             self.receipts.put(arrival.path, self.receipts.by_path[earlier]._replace(version=arrival.version), earlier)
             return False
         plan = saving.save(self.desk, read([file], self.options), author=self.author)

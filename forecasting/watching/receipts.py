@@ -7,8 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from forecasting.desk.database import Desk
-from forecasting.errors import InputError
+from forecasting.desk.database import Desk, DeskError
 
 _TABLE = """CREATE TABLE IF NOT EXISTS receipts (
     path BLOB PRIMARY KEY, version TEXT NOT NULL, digest TEXT NOT NULL, change INTEGER NOT NULL, saved_at REAL NOT NULL
@@ -44,7 +43,7 @@ class Receipts:
                 yield db
         except sqlite3.Error as error:
             remedy = "Free some space; or if it is damaged, delete it, and every file will be read again"
-            raise InputError(f"{self._path}: the list of imported files cannot be kept ({error}). {remedy}.") from None
+            raise DeskError(f"{self._path}: the list of imported files cannot be kept ({error}). {remedy}.") from None
 
     def covers(self, path: str, version: str) -> bool:
         return path in self.by_path and self.by_path[path].version == version

@@ -13,8 +13,10 @@ import pytest
 import forecasting
 from forecasting import ExportUnits, InputError, ReadOptions, storage
 from forecasting.api import watching
+from forecasting.tracks.files import load
 from forecasting.watching import endings, problems, receipts, shelf
 from tests import samples
+from tests.publishers import rss
 from tests.serving import COMMAND
 
 STORM = "SH072027"
@@ -139,8 +141,6 @@ def test_every_cut_of_a_last_line_is_noticed_but_a_whole_one_needs_no_line_break
 
 
 def test_no_agencys_file_passes_for_cut(real_data):
-    from forecasting.tracks.files import load
-
     paths = [path for path in (real_data / "formats").iterdir() if path.is_file()]
     assert paths and [path.name for path in paths if endings.is_cut(load(path), ReadOptions())] == []
 
@@ -172,6 +172,16 @@ def test_a_touched_or_moved_file_does_not_come_back_over_an_undo(running, folder
     assert not running.round().imported
     path.rename(folder / "moved.dat")
     assert not running.round().imported and forecasting.live_storms().empty
+
+
+def test_a_new_file_that_repeats_a_deleted_one_has_the_last_word(running, folder, out):
+    os.utime(first := deck(folder), (1, 1))
+    running.round()
+    first.unlink()
+    (folder / "second.dat").write_text(samples.bdeck(samples.track(6, wind_kt=35)))
+    running.round()
+    deck(folder, name="third.dat")
+    assert running.round().written and present_kt(out) == 55
 
 
 def test_a_restored_desk_gets_back_what_came_since(running, folder, out, tmp_path):
@@ -258,7 +268,9 @@ def test_file_names_are_safe_and_distinct():
     storms = ["../up", "up", "Zoé", "Zoe", "CON", "a/b", "a b", "台风", "-rf", ".hidden", "x" * 300]
     stems = [shelf.file_stem(storm) for storm in storms]
     assert len(set(stems)) == len(storms) and "CON" not in stems
-    assert all(stem.isascii() and stem.replace("-", "").isalnum() and stem[0] != "-" and len(stem) < 50 for stem in stems)
+    assert all(
+        stem.isascii() and stem.replace("-", "").isalnum() and stem[0] != "-" and len(stem) < 50 for stem in stems
+    )
 
 
 def test_a_start_off_the_hour_has_no_adeck(once, folder, out):
@@ -269,6 +281,7 @@ def test_a_start_off_the_hour_has_no_adeck(once, folder, out):
 
 
 def test_fetching_keeps_to_the_terms_and_its_interval(served, quick, folder, out, home):
+    served.files["jtwc.rss"] = rss("sh0727")
     (stop := threading.Event()).set()
     assert not forecasting.watch(folder, out, fetch=True, stop=stop).problems
     assert f"{STORM}.csv" in names(out) and not (home / "google_terms.txt").exists()
