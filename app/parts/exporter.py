@@ -1,9 +1,12 @@
 """Downloading a forecast, and issuing it to the desk."""
 
+import json
 import re
+from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
 from typing import cast
+from uuid import uuid4
 
 import streamlit as st
 
@@ -96,21 +99,27 @@ def _offer(label: str, text: Callable[[], str], case: Case, form: Form, units: E
     st.download_button(label, text, name, mime, key=f"download {form}", on_click="ignore", width="stretch")
 
 
+def _send(text: str, name: str, mime: str) -> None:
+    """Start a download from this run. The id makes the script new each time, so that the browser runs it again."""
+    link = json.dumps({"href": f"data:{mime};base64,{b64encode(text.encode()).decode()}", "download": name})
+    script = f"Object.assign(document.createElement('a'), {link}).click()"
+    st.html(f'<script id="{uuid4()}">{script}</script>', unsafe_allow_javascript=True)
+
+
 def _adeck(case: Case, units: ExportUnits) -> None:
-    """A typed number is kept for its storm, since Streamlit forgets a box once the panel closes."""
+    """A download button would serve the file before a number that was just typed reached us. A plain one waits."""
     storm, typed = case.storm.id, st.session_state.setdefault("atcf numbers", {})
-    usual, key = max(atcf_numbers(case.start.fixes)[storm], 1), f"atcf number of {storm}"
+    key = f"atcf number of {storm}"
 
     def keep() -> None:
+        """Streamlit forgets a box once the panel closes."""
         typed[storm] = st.session_state[key]
 
-    def lines() -> str:
-        return text_of(case.forecast, "atcf", units, typed.get(storm, usual))
-
-    lines()  # If there can be no a-deck, this says why before anyone asks for one.
-    st.session_state[key] = typed.get(storm, usual)
+    st.session_state[key] = number = typed.get(storm) or max(atcf_numbers(case.start.fixes)[storm], 1)
+    lines = text_of(case.forecast, "atcf", units, number)
     st.number_input("ATCF number (80–89 are tests)", 1, 99, key=key, on_change=keep)
-    _offer("A-deck", lines, case, "atcf", units)
+    if st.button("A-deck", key="download atcf", width="stretch"):
+        _send(lines, file_name(case, "atcf", units), FILE_TYPES["atcf"].mime)
 
 
 def _downloads(case: Case, display: Display) -> None:
