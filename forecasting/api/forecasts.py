@@ -114,9 +114,9 @@ def from_starts(
     return made
 
 
-def tabulate(made: Sequence[Forecast], subtask: Subtask, units: ExportUnits, *, every_fix: bool) -> pd.DataFrame:
-    """With a subtask, only the starts that support it. Every fix's categories are slow, and wait for a named scale."""
-    tables = [export_table(each, units, with_categories=not every_fix or bool(units.scale)) for each in made]
+def tabulate(made: Sequence[Forecast], subtask: Subtask, units: ExportUnits) -> pd.DataFrame:
+    """With a subtask, only the starts that support it."""
+    tables = [export_table(each, units) for each in made]
     if subtask is None:
         return tables[0]
     subtasks = SUBTASKS if subtask == "all" else (subtask,)
@@ -152,7 +152,7 @@ def forecast(
     tracks = tracks_for(sources, storm, at, every_fix, agency, with_final(options, final))
     found = find_starts(tracks, at, every_fix, Choices(without, shear_kt, later_shear_kt))
     made = from_starts(found, method, subtask, opened(model), noted=not every_fix)
-    return tabulate(made, subtask, units or ExportUnits(), every_fix=every_fix)
+    return tabulate(made, subtask, units or ExportUnits())
 
 
 @dataclass(frozen=True)

@@ -159,7 +159,7 @@ def forecast(
     if form == "geojson" or form == "briefing":
         print_document(products.product(made[0], tracks, form, units))
         return
-    table = forecasts.tabulate(made, fixes_used, units, every_fix=every_fix)
+    table = forecasts.tabulate(made, fixes_used, units)
     if form == "atcf":
         _print_adeck(table, starts.fixes, atcf_number)
     else:

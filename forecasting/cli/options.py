@@ -28,7 +28,7 @@ OutTenMinute = Annotated[
 ]
 OutScale = Annotated[
     ScaleName | None,
-    typer.Option("--scale", help="Whose categories to give (otherwise the area's).", rich_help_panel="Exports"),
+    typer.Option("--scale", help="Add this scale's categories and their chances.", rich_help_panel="Exports"),
 ]
 
 _READING_HELP = {

@@ -33,7 +33,6 @@ def _about(forecast: Forecast, units: ExportUnits) -> dict[str, Any]:
     fixes = forecast.starts.fixes
     _, examples, kinds = np.unique(forecast.starts.is_guided, return_index=True, return_inverse=True)
     return {
-        "name": fixes["name"].array,
         "unit": pd.array([units.unit] * len(fixes), dtype="str"),
         "averaging_minutes": np.full(len(fixes), units.minutes),
         "ten_minute_factor": units.factors(fixes),
@@ -52,11 +51,11 @@ def _in_other_units(table: pd.DataFrame, forecast: Forecast, units: ExportUnits)
     )
 
 
-def export_table(forecast: Forecast, units: ExportUnits, *, with_categories: bool = True) -> pd.DataFrame:
+def export_table(forecast: Forecast, units: ExportUnits) -> pd.DataFrame:
     """A row for each start and lead, with the columns that docs/commands.md lists."""
     table = _in_other_units(forecast.table(), forecast, units) if units.suffix else forecast.table()
     start_of_row = np.repeat(np.arange(len(forecast.starts)), len(LEADS_H))
     added = {name: values.take(start_of_row) for name, values in _about(forecast, units).items()}
-    if with_categories:
+    if units.scale:
         added |= category_columns(forecast, units)
     return pd.concat([table, pd.DataFrame(added, copy=False)], axis=1)

@@ -28,7 +28,7 @@ NAMED_SCALES: dict[ScaleName, Scale] = {
 
 @dataclass(frozen=True)
 class ExportUnits:
-    """How an export gives winds. The default is 1-minute knots, on the scale of the storm's area.
+    """How an export gives winds. The default is 1-minute knots.
 
     >>> ExportUnits("km/h", ten_minute=True).column("wind_kt")
     'wind_kmh_10min'
@@ -37,7 +37,7 @@ class ExportUnits:
     unit: Unit = "kt"
     ten_minute: bool = False
     scale: ScaleName | None = None
-    """With none, or "area", it is the scale of the centre that warns where the forecast starts."""
+    """Adds categories and their chances to a table. "area", as in a briefing by default, is the local centre's."""
     factor: float | None = None
     """10-minute wind over 1-minute wind, in place of each storm's own."""
 

@@ -37,7 +37,7 @@ def test_an_export_says_what_it_is(run, deck):
     printed = run("forecast", deck, "--format", "csv")
     said = table(printed).iloc[0]
     assert list(said[["unit", "averaging_minutes", "present_wind_kt"]]) == ["kt", 1, 65]
-    assert list(said[["present_lat", "present_lon", "scale"]]) == [-14.8, -178.4, AUSTRALIA.name]
+    assert list(said[["present_lat", "present_lon"]]) == [-14.8, -178.4]
     assert said["model"].startswith("cmtl.npz") and '"' not in printed.out
     places = table(run("places", deck, "--place", "Suva", "--format", "csv"))
     about = ["unit", "present_wind_kt", "present_lat", "present_lon", "method", "model"]
@@ -67,7 +67,8 @@ def test_the_dashboard_exports_what_it_shows_and_the_command_the_same(run, deck,
 
 
 def test_storms_of_two_areas_each_have_their_own_scale():
-    both = forecasting.forecast(pd.concat([samples.track(), samples.track(storm="B", lon=60)])).groupby("storm").first()
+    tracks = pd.concat([samples.track(), samples.track(storm="B", lon=60)])
+    both = forecasting.forecast(tracks, units=forecasting.ExportUnits(scale="area")).groupby("storm").first()
     assert both["p_cat_1"].notna().tolist() == both["p_intense"].isna().tolist() == [True, False]
 
 
