@@ -81,6 +81,8 @@ class Watcher:
             imported = self.inbox.take_in()
         with self._problems.containing("writing"):
             written = self.outbox.bring_up_to_date()
+            if imported and not self.outbox.shelf.storms and not self.outbox.problems.errors:
+                log.info("No storm on the desk is live, so there are no products.")
         problems = self.inbox.problems.errors | self.outbox.problems.errors | self._problems.errors
         return Round(list(map(Path, imported)), written, problems)
 

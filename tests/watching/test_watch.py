@@ -98,9 +98,11 @@ def test_changes_from_elsewhere_renew_the_products(running, folder, out):
     assert running.round().written and not running.round().written
 
 
-def test_guidance_waits_for_its_storms_first_fix(running, folder, out):
+def test_guidance_waits_for_its_storms_first_fix(running, folder, out, caplog):
+    caplog.set_level("INFO", "forecasting")
     (folder / "a.dat").write_text(samples.adeck(samples.track(16)[5:]).split("\n", 1)[1])
     assert not running.round().problems and not names(out)
+    assert "No storm on the desk is live" in caplog.text
     deck(folder)
     running.round()
     assert set(pd.read_csv(out / f"{STORM}.csv")["method"]) == {"consensus"}
