@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from forecasting.api.own import aid_name as aid_name
     from forecasting.api.own import discard_draft as discard_draft
     from forecasting.api.own import my_forecast as my_forecast
+    from forecasting.api.products import export as export
     from forecasting.api.season import season_report as season_report
     from forecasting.api.skill import expected_skill as expected_skill
     from forecasting.api.skill import verify as verify
@@ -50,14 +51,19 @@ if TYPE_CHECKING:
     from forecasting.api.threats import places as places
     from forecasting.api.training import train as train
     from forecasting.api.training import train_module as train_module
+    from forecasting.api.watching import watch as watch
     from forecasting.errors import InputError as InputError
     from forecasting.models.model import load_model as load_model
+    from forecasting.products.units import ExportUnits as ExportUnits
     from forecasting.threats.own_places import add_place as add_place
     from forecasting.threats.own_places import remove_place as remove_place
     from forecasting.tracks.readers.base import ReadOptions as ReadOptions
 
 _NAMES = {
     "api.forecasts": ("explain", "forecast"),
+    "api.products": ("export",),
+    "products.units": ("ExportUnits",),
+    "api.watching": ("watch",),
     "api.threats": ("places", "landfall", "assess", "assess_each"),
     "threats.own_places": ("add_place", "remove_place"),
     "api.skill": ("expected_skill", "verify", "verify_issued"),
