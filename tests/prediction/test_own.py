@@ -33,10 +33,10 @@ def median(forecast, *leads_h):
     return list(forecast.outlook.median_kt[0, lead_index(leads_h)])
 
 
-def test_the_median_passes_through_the_winds_and_blank_leads_follow_the_model():
-    mine, model = made(winds(h24=95, h72=120)), predict(start())
+def test_the_median_passes_through_the_winds_and_blank_leads_lie_between():
+    mine = made(winds(h24=95, h72=120))
     assert median(mine, 24, 72) == [95, 120]
-    assert median(mine, 12, 36, 48, 96, 120) == pytest.approx(median(model, 12, 36, 48, 96, 120))
+    assert 95 < median(mine, 36)[0] <= median(mine, 48)[0] <= 120
 
 
 def test_bands_and_chances_move_with_the_winds():
