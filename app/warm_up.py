@@ -2,20 +2,19 @@
 
 from contextlib import suppress
 
-from forecasting.desk import catalogue
-from forecasting.desk.database import Desk
 from forecasting.errors import InputError
-from forecasting.tracks.units import AUSTRALIA, EAST_FACTOR
+from forecasting.tracks.units import AUSTRALIA
 
 from .case import Case
 from .display import Display
+from .parts import picker
 from .parts.storm_list import FAMOUS
 from .stepping.frames import Reel
-from .storm import Storm
 from .views import forecast  # noqa: F401
 
 
 def run() -> None:
     with suppress(InputError):  # The page itself will say what is wrong.
-        case = Case(Storm.of(catalogue.bundled_tracks(Desk(), FAMOUS)), 0)
-        Reel(case, Display("kt", False, AUSTRALIA, EAST_FACTOR)).frame(case.row)
+        storm = picker.bundled(FAMOUS)
+        display = Display("kt", False, AUSTRALIA, storm.factor)
+        Reel(Case(storm, storm.opening_row), display).frame(storm.opening_row)

@@ -28,6 +28,11 @@ def _bundled(storm: str, labels: object, factor: float | None) -> Storm:
     return Storm.of(catalogue.bundled_tracks(Desk(), storm), factor)
 
 
+def bundled(storm: str, factor: float | None = None) -> Storm:
+    """The same object for all viewers, so that they share its forecasts and frames."""
+    return _bundled(storm, catalogue.archive_labels(Desk()).get(storm), factor)
+
+
 @st.cache_resource(max_entries=64, show_spinner=False)
 def _on_desk(desk: str, entry: Entry, _kept: Kept, agency: str, factor: float | None) -> Storm:
     return Storm.on_desk(_kept, agency or None, factor)
@@ -73,7 +78,7 @@ def _found(default: str) -> Entry | str | Gone:
 
 def _shown(found: Entry | str) -> Storm:
     if isinstance(found, str):
-        storm = _bundled(found, catalogue.archive_labels(Desk()).get(found), settings.chosen_factor())
+        storm = bundled(found, settings.chosen_factor())
     else:
         kept = _snapshot(found)
         storm = _on_desk(str(Desk().path), kept.entry, kept, state.get("agency"), settings.chosen_factor())

@@ -1,28 +1,29 @@
 // Showing the frame of the start on screen. Every part changes within one paint, so no two show different starts.
 
+// Drawing ahead waits so long after a paint, in case another step follows at once.
+const PREPARE_AFTER_MS = 100;
+
 const stage = element(`<div class="cc-stage">
   <p class="cc-loading" role="status"></p>
   <div class="cc-frame" data-html="headline"></div>
   <div class="cc-frame cc-charts">
-    <div class="cc-intensity"><div role="figure" data-figure="intensity" data-name="Wind against time"></div></div>
-    <div class="cc-map">
-      <div role="figure" data-figure="map" data-name="Map"></div>
-      <p hidden>This fix has no position, so there is no map.</p>
-    </div>
+    <div class="cc-intensity" data-figure="intensity"></div>
+    <div class="cc-map" data-figure="map" data-absent="This fix has no position, so there is no map."></div>
   </div>
+  <div class="cc-wings"></div>
 </div>`);
 const parts = {
   stage,
   threats: element(`<div class="cc-frame"><div data-html="summary"></div><div data-html="places"></div></div>`),
   details: element(`<div class="cc-frame"><div data-html="details"></div></div>`),
 };
-const plots = [...stage.querySelectorAll("[data-figure]")];
+const wings = stage.querySelector(".cc-wings");
+const easels = [...stage.querySelectorAll("[data-figure]")].map((place) => new Easel(place, wings));
 const texts = Object.values(parts).flatMap((part) => [...part.querySelectorAll("[data-html]")]);
 
 let page = {}; // What the server last drew the rest of the page for.
-let template = null;
-let widths = [];
-let drawn = {};
+let written = null; // The frame whose texts are on the page.
+let preparing = null;
 let painting = null;
 
 const isStaged = () => stage.isConnected && page.isStepped && page.storm === start.storm;
@@ -42,24 +43,33 @@ function paint() {
   const frame = page.isStepped && !isStaged() ? undefined : reel.frames.get(stamp);
   showLoading(frame ? "" : `Loading the forecast${page.isStepped ? ` from ${start.labels[stamp]}` : ""}…`);
   if (!frame) return;
-  const look = JSON.stringify([Boolean(plotly), widths, template]);
-  if (plotly && (frame !== drawn.frame || look !== drawn.look)) showFigures(frame.figures);
-  if (frame !== drawn.frame) for (const text of texts) showHtml(text, frame.html[text.dataset.html]);
-  drawn = { frame, look };
+  if (plotly) for (const easel of easels) easel.show(frame, nearbyFrames());
+  if (frame !== written) for (const text of texts) showHtml(text, frame.html[text.dataset.html]);
+  written = frame;
+  prepareSoon(PREPARE_AFTER_MS);
+}
+
+function nearbyFrames() {
+  return isStaged() ? neighbourhood().filter(holds).map((stamp) => reel.frames.get(stamp)) : [];
+}
+
+// One plot at a time, so that a click never waits for more than that.
+function prepareNext() {
+  const nearby = plotly ? nearbyFrames() : [];
+  const frame = nearby.find((each) => easels.some((easel) => easel.lacks(each)));
+  if (!frame) return;
+  easels.find((easel) => easel.lacks(frame)).prepare(frame, nearby);
+  prepareSoon(0);
+}
+
+function prepareSoon(delayMs) {
+  clearTimeout(preparing);
+  preparing = setTimeout(prepareNext, delayMs);
 }
 
 function showLoading(words) {
   stage.querySelector(".cc-loading").textContent = words;
   for (const part of Object.values(parts)) part.classList.toggle("cc-waiting", Boolean(words));
-}
-
-function showFigures(figures) {
-  stage.querySelector(".cc-map > p").hidden = Boolean(figures.map);
-  plots.forEach((plot, index) => {
-    const figure = figures[plot.dataset.figure];
-    plot.hidden = !figure;
-    if (figure) drawPlot(plot, figure, widths[index], template, page.config);
-  });
 }
 
 // A table that was unfolded stays so from one start to the next.
@@ -70,13 +80,15 @@ function showHtml(place, html) {
   for (const details of place.querySelectorAll("details")) details.open = unfolded.includes(name(details));
 }
 
-function measure() {
-  widths = plots.map((plot) => plot.parentElement.clientWidth);
+function restyle() {
+  if (!stage.isConnected) return;
+  const template = themeTemplate(stage);
+  for (const easel of easels) easel.restyle(template, page.config);
   showStart();
 }
 
-const resizing = new ResizeObserver(measure);
-for (const plot of plots) resizing.observe(plot.parentElement);
+const resizing = new ResizeObserver(restyle);
+for (const easel of easels) resizing.observe(easel.place);
 
 function mountPart({ parentElement, data }) {
   if (parts[data.part].parentElement !== parentElement) parentElement.append(parts[data.part]);
@@ -84,13 +96,10 @@ function mountPart({ parentElement, data }) {
 
 function mountStage(component) {
   const { data } = component;
-  const isNewPage = stage.parentElement !== component.parentElement;
   mountPart(component);
   page = data;
   reel.send = component.setStateValue;
-  template = themeTemplate(stage);
   receive(data);
   if (!plotly) loadPlotly(data.plotly).then(showStart);
-  if (isNewPage) measure();
-  showStart();
+  restyle();
 }

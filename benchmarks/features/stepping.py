@@ -18,8 +18,9 @@ from tests.ensembles import weather_lab
 
 RUNS, SINGLE_STEPS, PAUSE_S, READING_S = 3, 9, 0.5, 5
 CROWDED_FIXES = 32
-# Each step lasts from its click until the headline and every chart have changed, and that has been painted.
-_STEPS = """async count => {
+# A step lasts from when its click is due, though the browser may be busy then, until the headline and every chart
+# have changed and have been painted.
+_STEPS = """async ([count, pauseMs]) => {
     const lines = plot => [...plot.querySelectorAll(".scatterlayer path")].map(path => path.getAttribute("d")).join();
     const shown = () => [...document.querySelectorAll(".cc-headline, .js-plotly-plot")].map(
         part => part.matches(".cc-headline") ? part.textContent : lines(part));
@@ -28,7 +29,8 @@ _STEPS = """async count => {
     let seconds = 0;
     for (let step = 0; step < count; step++) {
         const later = [...document.querySelectorAll("button")].find(button => button.textContent.includes("Later"));
-        const before = shown(), start = performance.now();
+        const before = shown(), start = performance.now() + pauseMs;
+        if (pauseMs) await new Promise(due => setTimeout(due, pauseMs));
         later.click();
         do await painted(); while (!isNew(shown(), before));
         seconds += (performance.now() - start) / 1000;
@@ -53,16 +55,13 @@ def _save_crowded_storm() -> str:
 
 def _steps(page: Any) -> dict[str, float]:
     """The first ten quick steps find their frames in the browser. The next ten outrun it, and wait for the server."""
-    singles = []
-    for _ in range(SINGLE_STEPS):
-        time.sleep(PAUSE_S)
-        singles.append(page.evaluate(_STEPS, 1))
+    singles = [page.evaluate(_STEPS, [1, 1000 * PAUSE_S]) for _ in range(SINGLE_STEPS)]
     time.sleep(READING_S)
     return {
         "a step, the median": statistics.median(singles),
         "a step, the slowest": max(singles),
-        f"ten quick steps, after {READING_S} s of reading": page.evaluate(_STEPS, 10),
-        "ten more at once": page.evaluate(_STEPS, 10),
+        f"ten quick steps, after {READING_S} s of reading": page.evaluate(_STEPS, [10, 0]),
+        "ten more at once": page.evaluate(_STEPS, [10, 0]),
     }
 
 
