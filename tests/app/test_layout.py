@@ -25,24 +25,24 @@ def faults_by_width(page, widths_px=WIDTHS_PX):
     for width_px in widths_px:
         touring.resize(page, width_px)
         found[width_px] = page.evaluate(FAULTS)
-    return {width_px: faults for width_px, faults in found.items() if faults}
+    return [f"{width_px} px, {fault}" for width_px, faults in found.items() for fault in faults]
 
 
 @pytest.mark.parametrize("title", touring.LANDMARKS)
 def test_a_page_is_legible_at_every_width(page, title):
     touring.open_page(page, title)
     page.locator(".cc-places details").evaluate_all("all => all.forEach(each => each.open = true)")
-    assert faults_by_width(page) == {}
+    assert faults_by_width(page) == []
 
 
 def test_the_briefing_is_legible_on_screen_and_on_paper_in_a_wide_font(browser, page):
     with touring.briefing(browser, page) as paper:
         paper.add_style_tag(content="* { font-family: 'DejaVu Sans', Verdana !important; }")
         expect(paper.locator(".annotation-text", has_text="JTWC")).to_be_visible()
-        assert faults_by_width(paper) == {}
+        assert faults_by_width(paper) == []
         touring.resize(paper, 1366)
         paper.emulate_media(media="print")
-        assert faults_by_width(paper, (A4_PX, *WIDTHS_PX[1:])) == {}
+        assert faults_by_width(paper, (A4_PX, *WIDTHS_PX[1:])) == []
 
 
 def test_pointing_at_a_quiet_line_names_it(page):
