@@ -24,17 +24,16 @@ def _run(aid, number, now, random):
 
 
 def files(fixes=8):
-    """A live storm bound for Fiji, with 30 aids and 50 members from its last fix, and a second for the board."""
+    """A live storm bound for Fiji, with 30 aids and 50 members from its last fix."""
     observed, random = track(fixes, start=FIRST_FIX, lon=172.0), np.random.default_rng(0)
     last = observed.iloc[-1]
     decks = "".join(_run(aid, number, fixes - 1, random) for number, aid in enumerate(AIDS))
     season = last["time"].year + (last["time"].month >= 7)
     members = weather_lab(MEMBERS, 21, f"SH07{season}", f"{last['time']:%F %R}", last["lat"], last["lon"])
     members["maximum_sustained_wind_speed_knots"] += last["wind_kt"] - 50
-    neighbour = track(fixes, start=FIRST_FIX, lon=52.0, wind_kt=70)
-    return [
-        text(bdeck(observed)),
-        text(bdeck(neighbour, 8, "MARIE-CLAIRE"), "neighbour.dat"),
-        text(decks),
-        csv(members, "FNV3_paired.csv"),
-    ]
+    return [text(bdeck(observed)), text(decks), csv(members, "FNV3_paired.csv")]
+
+
+def neighbour():
+    """A second live storm, so that there is a board."""
+    return text(bdeck(track(8, start=FIRST_FIX, lon=52.0, wind_kt=70), 8, "MARIE-CLAIRE"), "neighbour.dat")

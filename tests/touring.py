@@ -55,7 +55,7 @@ def resize(page, width_px):
 def crowded_dashboard(browser, home):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CYCLOCAST_HOME", str(home))
-        forecasting.import_files(crowded.files())
+        forecasting.import_files([*crowded.files(), crowded.neighbour()])
     port = serving.free_port()
     with serving.dashboard(home, port), visit(browser, f"http://127.0.0.1:{port}/{ADDRESS}") as page:
         expect(page.locator(LANDMARKS["Forecast"])).to_be_visible()

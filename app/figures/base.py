@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,11 @@ Trace = dict[str, Any]
 
 _BUTTONS = ["zoom2d", "pan2d", "resetScale2d", "toImage"]
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtons": [_BUTTONS]}
+BUNDLED_NAME = "%{meta[0]}%{hovertext}"
+"""For a hover template, the name of the line in a `bundle` that is pointed at."""
 GRID = "rgba(128,128,128,0.18)"
 _LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal", "maxheight": 1}
+_TICK_STEPS_H = (6, 12, 24, 48, 72, 168, 336)
 LEFT_PX, BOTTOM_PX, _BARE_TOP_PX, _KEY_SHIFT_PX = 48, 44, 10, -36
 
 
@@ -60,8 +64,11 @@ def bundle(name: str, names: Sequence[str], x: np.ndarray, y: np.ndarray, colour
     x = np.broadcast_to(np.concatenate([x, x[..., -1:]], axis=-1), y.shape)
     is_drawn = np.isfinite(y)
     is_kept = is_drawn | np.roll(is_drawn, 1, axis=1)  # One blank after each piece lifts the pen.
-    hover = np.repeat([escape(each, quote=False) for each in names], is_kept.sum(axis=1)).tolist()
-    return line(name, x[is_kept], y[is_kept].astype(np.float32), colour, width, hovertext=hover, showlegend=False)
+    # Every point carries its line's name, so what the names begin with is sent only once.
+    stem = commonprefix([each[:-1] for each in names])  # noqa: RUF071 (These are not paths.)
+    endings = np.repeat([escape(each.removeprefix(stem), quote=False) for each in names], is_kept.sum(axis=1))
+    named: dict[str, Any] = {"meta": [escape(stem, quote=False)], "hovertext": endings.tolist(), "showlegend": False}
+    return line(name, x[is_kept], y[is_kept].astype(np.float32), colour, width, **named)
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
@@ -74,8 +81,13 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
     } | more
 
 
-def time_axis(**more: Any) -> dict[str, Any]:
-    return axis("", type="date", tickangle=0, tickformat="%HZ<br>%-d %b", hoverformat="%-d %b %H:%M UTC", **more)
+def time_axis(span: np.ndarray) -> dict[str, Any]:
+    """Plotly allows for five ticks on the narrowest plot. Where their dates would then touch, it is told four."""
+    span_h = (span[1] - span[0]) / np.timedelta64(1, "h")
+    is_crowded = any(span_h / 5 <= step_h < span_h / 4.2 for step_h in _TICK_STEPS_H)
+    formats = {"tickformat": "%HZ<br>%-d %b", "hoverformat": "%-d %b %H:%M UTC"}
+    ticks = {"tickangle": 0, "tickfont": {"size": FONT_PX}, "nticks": 4 if is_crowded else 0}
+    return axis(type="date", range=plotted(span)) | ticks | formats
 
 
 def top_px(key_rows: Sequence[str]) -> int:

@@ -20,7 +20,7 @@ from ..colours import GALES, OBSERVED, SUBTASK_COLOURS, faded
 from ..display import Display, percent
 from ..threats import leading
 from . import labels
-from .base import Trace, bundle, line
+from .base import BUNDLED_NAME, Trace, bundle, line
 from .intensity import HEIGHT
 from .lettering import FONT_PX, shortened
 from .maps import View, category_key, dots, least_plot_px, over_land, wind_hover
@@ -79,7 +79,8 @@ def _spread(scenarios: Scenarios) -> Trace:
     name, each = ("Members", "Member") if scenarios.members else ("Spread", "Possible track")
     names = [f"{each} {number + 1}" for number in range(len(shown))]
     lat = np.where(shown.wind_kt > 0, shown.lat, np.nan)
-    return bundle(name, names, shown.lon.astype(np.float32), lat, faded(OBSERVED, 0.32), 0.7) | {"hoverinfo": "text"}
+    lines = bundle(name, names, shown.lon.astype(np.float32), lat, faded(OBSERVED, 0.32), 0.7)
+    return lines | {"hovertemplate": f"{BUNDLED_NAME}<extra></extra>"}
 
 
 def _later_fixes(case: Case) -> Iterator[Trace]:
@@ -146,20 +147,26 @@ def _places(threats: Threats) -> Trace:
 
 def _line_names(lines: list[Trace], view: View) -> Trace:
     """Each line's name, offered at a few of its points within the view, the furthest along first."""
-    offers = []
+    offers: list[np.ndarray] = []
+    names: list[str] = []
     for trace in lines:
         points = np.c_[trace["x"], trace["y"]][1:]
         within = points[((view.low < points) & (points < view.high)).all(axis=1)]
-        name = shortened(unescape(trace["name"]), _LONGEST_NAME_PX)
-        offers += [(lon, lat, name) for lon, lat in within[-2::-2][:_OFFERS].tolist()]
-    lon, lat, names = ([offer[part] for offer in offers] for part in range(3))
+        offers.append(within[-2::-2][:_OFFERS])
+        names += [shortened(unescape(trace["name"]), _LONGEST_NAME_PX)] * len(offers[-1])
+    lon, lat = np.concatenate([np.empty((0, 2)), *offers]).round(2).T
     style = {
         "mode": "markers+text",
         "text": names,
         "textfont": {"size": FONT_PX, "style": "italic"},
         "hoverinfo": "skip",
     }
-    return line("Line names", np.round(lon, 2), np.round(lat, 2), OBSERVED, marker={"size": 7, "opacity": 0}) | style
+    return line("Line names", lon, lat, OBSERVED, marker={"size": 7, "opacity": 0}) | style
+
+
+def _pixels(traces: list[Trace], view: View, plot_px: tuple[int, int]) -> np.ndarray:
+    lon, lat = (np.concatenate([trace[name] for trace in traces]) for name in "xy")
+    return view.pixels(lat, lon, plot_px)
 
 
 def _labelled(
@@ -167,10 +174,7 @@ def _labelled(
 ) -> Iterator[Trace]:
     """The marks and the lines' names, with each text on a free side, or left to the hover where it has none."""
     traces = [*marks, _line_names(lines, view)]
-    points_px, track_px = (
-        view.pixels(*(np.concatenate([trace[name] for trace in group]) for name in "yx"), plot_px)
-        for group in (traces, [*lines, fixes])
-    )
+    points_px, track_px = _pixels(traces, view, plot_px), _pixels([*lines, fixes], view, plot_px)
     texts = [text for trace in traces for text in trace["text"]]
     free = iter(labels.sides(points_px, texts, plot_px, track_px, sum(len(mark["text"]) for mark in marks)))
     for trace in traces:

@@ -16,7 +16,7 @@ from ..colours import METHOD_COLOURS, OBSERVED, OWN, SUBTASK_COLOURS, TRIAL, fad
 from ..display import METHOD_NAMES, Display, moment
 from ..storm import Recipe
 from . import guidance, lettering
-from .base import BOTTOM_PX, Trace, axis, band, line, plotted, time_axis, top_px
+from .base import BOTTOM_PX, BUNDLED_NAME, Trace, axis, band, line, plotted, time_axis, top_px
 from .line_chart import line_chart
 
 HEIGHT = 430
@@ -75,20 +75,20 @@ def _backdrop(display: Display, span: np.ndarray, now: np.datetime64, top: float
 def _pointable(trace: Trace, display: Display) -> Trace:
     if trace.get("hoverinfo") == "skip":
         return trace
-    name = "%{hovertext}" if "hovertext" in trace else "%{fullData.name}"
+    name = BUNDLED_NAME if "hovertext" in trace else "%{fullData.name}"
     return {"hovertemplate": f"<b>{name}</b><br>%{{y}} {display.label}<br>%{{x}}<extra></extra>"} | trace
 
 
 def wind_chart(
-    traces: list[Trace], display: Display, span: Any, height: int, now: np.datetime64, **layout: Any
+    traces: list[Trace], display: Display, span: np.ndarray, height: int, now: np.datetime64, **layout: Any
 ) -> go.Figure:
     """Traces of wind against time, over the category thresholds, labelled as in `line_chart`."""
     first, last = plotted(span)
     top = _top(traces, first, last, display)
     return line_chart(
-        [*_backdrop(display, np.asarray(span), now, top, height), *(_pointable(trace, display) for trace in traces)],
+        [*_backdrop(display, span, now, top, height), *(_pointable(trace, display) for trace in traces)],
         height,
-        xaxis=time_axis(range=[first, last]),
+        xaxis=time_axis(span),
         yaxis=axis(f"Wind ({display.label})", range=[0, top], showgrid=False, hoverformat=".0f"),
         clear_px=lettering.FONT_PX + max(map(lettering.width_px, display.scale.categories)),
         hovermode="closest",

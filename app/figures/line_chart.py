@@ -51,6 +51,11 @@ def _is_listed(trace: Trace) -> bool:
     return bool(trace["name"]) and trace.get("showlegend", True)
 
 
+def _swatch(band: Trace) -> Swatch:
+    """A band that lies over others gives, as its `meta`, the colour that they make together."""
+    return "■", band.get("meta") or band["fillcolor"], unescape(band["name"])
+
+
 def _label(trace: Trace, spans: np.ndarray, plot_px: np.ndarray, clear_px: float) -> _Label | None:
     """At the line's last point within the axes, if it has one."""
     shares = (np.c_[_numbers(trace["x"]), trace["y"]] - spans[:, 0]) / (spans[:, 1] - spans[:, 0])
@@ -136,7 +141,7 @@ def line_chart(
     """
     xaxis, yaxis = _ranged(xaxis, traces, "x"), _ranged(yaxis, traces, "y")
     listed = list(filter(_is_listed, traces))
-    bands = [("■", each.get("meta", each["fillcolor"]), unescape(each["name"])) for each in listed if "fill" in each]
+    bands = [_swatch(each) for each in listed if "fill" in each]
     rows = lettering.key_rows([*swatches, *bands])
     plot_px = np.array([LEAST_PLOT_PX, room_px := height - top_px(rows) - BOTTOM_PX])
     spans = np.array([_numbers(xaxis["range"]), yaxis["range"]])

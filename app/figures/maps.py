@@ -115,7 +115,7 @@ def _axes(view: View, plot_px: tuple[int, int], is_framed: bool) -> dict[str, An
 
 def _land_around(view: View) -> Trace:
     span = float((view.high - view.low).max())
-    margin = max(LAND_MARGIN, span)
+    margin = max(LAND_MARGIN, 0.8 * span)
     corners = (10 * np.round(np.r_[view.low - margin, view.high + margin] / 10)).astype(int).tolist()
     return _land(*corners, (5 if span < 28 else 10 if span < 80 else 20) / 64)
 

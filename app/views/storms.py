@@ -68,7 +68,8 @@ def _why_none(passes: pd.DataFrame) -> str:
         return "No storm has that name or id. Try part of the name, or bring the storm in on Add a storm."
     if state.get("source") == "desk" and not passes["Kept in"].any():
         return "The desk has no storms yet. Bring one in on Add a storm, or set Kept in to All."
-    without = {label: int(passes.drop(columns=label).all(axis=1).sum()) for label in passes.columns.drop(SEARCH)}
+    passes = passes[passes[SEARCH]].drop(columns=SEARCH)
+    without = {label: int(passes.drop(columns=label).all(axis=1).sum()) for label in passes}
     remedies = [f"Widen “{label}” to find {count(found, 'storm')}." for label, found in without.items() if found]
     in_force = ", ".join(f"“{label}”" for label in passes.columns[~passes.all()])
     return f"No storm meets all of these choices. {' '.join(remedies) or f'Widen more than one of {in_force}.'}"

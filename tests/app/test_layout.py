@@ -52,7 +52,7 @@ def test_pointing_at_a_quiet_line_names_it(page):
       const trace = plot._fullData.find((each) => each.name === name), { xaxis, yaxis } = plot._fullLayout;
       const at = trace.y.indexOf(Math.min(...trace.y.filter((y, at) => y && trace.x[at] === trace.x[6])));
       const point = { x: xaxis._offset + xaxis.d2p(trace.x[at]), y: yaxis._offset + yaxis.d2p(trace.y[at]) };
-      return [point, trace.hovertext[at], new Set(trace.hovertext).size];
+      return [point, trace.meta[0] + trace.hovertext[at], new Set(trace.hovertext).size];
     }"""
     for trace, lines in (("Members", crowded.MEMBERS), ("Other aids", len(crowded.AIDS) + 1 - 5)):
         point, name, named = plot.evaluate(extreme, trace)
