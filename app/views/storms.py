@@ -22,6 +22,10 @@ from ..parts.messages import announce_change, chart, explained
 
 MAPPED = 250
 SEARCH = "Name or id"
+# The grid selects a cell as soon as it has the focus, which would open a storm. The keyboard has a list instead.
+_TAB_SKIPS_THE_GRID = """<span class="cc-scripts"></span><script>document.onkeydown = () => {
+  for (const grid of document.querySelectorAll(".st-key-storms-table canvas")) grid.tabIndex = -1;
+}</script>"""
 BASINS = {"both": "Both", "SI": "South Indian", "SP": "South Pacific"}
 
 
@@ -111,6 +115,17 @@ def _map(storms: pd.DataFrame) -> None:
         chart(figure, "storms map", on_select=open_clicked, selection_mode="points")
 
 
+def _list(storms: pd.DataFrame) -> None:
+    def open_chosen() -> None:
+        for _, storm in storms[storms["storm"] == st.session_state["storms list"]].head(1).iterrows():
+            _open(storm)
+
+    labels = {row.storm: storm_label(row.storm, row.name, row.season) for row in storms.itertuples()}
+    looks: dict[str, Any] = {"placeholder": "Open one of these", "label_visibility": "collapsed", "width": 220}
+    st.selectbox("Open", list(labels), None, labels.__getitem__, "storms list", on_change=open_chosen, **looks)
+    st.html(_TAB_SKIPS_THE_GRID, unsafe_allow_javascript=True)
+
+
 def _table(storms: pd.DataFrame, display: Display) -> None:
     def open_clicked() -> None:
         for row, _ in st.session_state["storms table"].selection.cells[:1]:
@@ -191,5 +206,7 @@ def show() -> None:
         return
     _map(storms)
     capped = f" The map shows the latest {MAPPED}." * (len(storms) > MAPPED)
-    st.caption(f"{count(len(storms), 'storm')}. Click a row or a dot to open one.{capped} Dots mark each peak.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"{count(len(storms), 'storm')}. Click a row or a dot to open one.{capped} Dots mark each peak.")
+        _list(storms)
     _table(storms, display)

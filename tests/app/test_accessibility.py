@@ -4,10 +4,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests import touring
-from tests.browsing import expect
+from tests.browsing import expect, headline
 
 OURS = ".stHtml, [class^=cc-], .js-plotly-plot"
-CONTROLS = "a[href], button, input, select, textarea, summary, canvas[tabindex], [role=button], [role=slider]"
+CONTROLS = "a[href], button, input, select, textarea, summary, canvas[tabindex='0'], [role=button], [role=slider]"
 MOST_TABS = 150
 
 # The arrow keys move within a group, so one stop in it is enough. Some buttons only repeat what a field's keys do.
@@ -63,6 +63,14 @@ def test_a_page_is_accessible_in_both_themes(page, title):
         assert (serious(page, OURS) if page.locator(OURS).count() else []) == [], theme
     assert charts_without_words(page) == []
     assert unreached(page) == []
+
+
+def test_the_keyboard_opens_a_storm_from_the_storms_page(page):
+    touring.open_page(page, "Storms")
+    page.get_by_role("combobox", name="Open").press_sequentially("Tessa (")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(headline(page)).to_contain_text("Tessa")
 
 
 def test_the_briefing_is_accessible(browser, page):
