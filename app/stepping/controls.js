@@ -40,7 +40,7 @@ function pause() {
 
 // Play waits for a start that is not ready, and so never skips one or shows it loading.
 function playOn() {
-  const isReady = isStaged() ? holds(start.stamps[row() + 1]) : serverHasCaughtUp();
+  const isReady = isStaged() ? !awaits(start.stamps[row() + 1]) : serverHasCaughtUp();
   if (isReady) goTo(row() + 1);
   if (row() === lastRow() || !controls.isConnected) pause();
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from forecasting.errors import InputError
 from forecasting.wording import iso
 
 from ..figures.base import CONFIG
@@ -15,17 +16,22 @@ BATCH_S = 0.1
 """After this long, the frames that are ready go out, and the browser asks again for the rest."""
 
 
-def _batch(reel: Reel, wanted: list[str]) -> dict[str, Frame]:
+def _batch(reel: Reel, wanted: list[str]) -> dict[str, Frame | None]:
+    """None is for a start that cannot be forecast. The page says why if the user steps to it."""
     rows = {iso(start): row for row, start in enumerate(reel.case.storm.times)}
-    frames, began = {}, time.monotonic()
+    frames: dict[str, Frame | None] = {}
+    began = time.monotonic()
     for stamp in filter(rows.__contains__, wanted):
-        frames[stamp] = reel.frame(rows[stamp])
+        try:
+            frames[stamp] = reel.frame(rows[stamp])
+        except InputError:
+            frames[stamp] = None
         if time.monotonic() - began > BATCH_S:
             break
     return frames
 
 
-def _frames(reel: Reel, request: dict[str, Any]) -> dict[str, Frame]:
+def _frames(reel: Reel, request: dict[str, Any]) -> dict[str, Frame | None]:
     """Those of a new request, or else the one on screen if the browser lacks it."""
     is_new = request.get("id") != st.session_state.get("request answered")
     st.session_state["request answered"] = request.get("id")
@@ -40,10 +46,12 @@ def _parcel(reel: Reel) -> dict[str, Any]:
     answered = request.get("id")
     if request.get("edition") != reel.edition:
         request = {}
-    frames, held_traces = _frames(reel, request), request.get("traces", ())
+    answers, held_traces = _frames(reel, request), request.get("traces", ())
+    frames = {stamp: frame for stamp, frame in answers.items() if frame}
     return {
         "edition": reel.edition,
-        "answered": answered,
+        "answered": answered,  # So that no two parcels are alike, and the browser notices each.
+        "refused": [stamp for stamp in answers if stamp not in frames],
         "frames": {stamp: {"html": frame.html, "figures": frame.figures} for stamp, frame in frames.items()},
         "traces": {
             name: trace for frame in frames.values() for name, trace in frame.traces.items() if name not in held_traces
@@ -62,6 +70,7 @@ def _stage(reel: Reel, move: str | None, is_stepped: bool) -> None:
 
 def stage(reel: Reel, *, is_stepped: bool) -> None:
     """The headline and the charts. Draw them last: their arrival tells the browser that the page is up to date."""
+    reel.frame(reel.case.row)  # A fragment would keep an InputError from the page, which explains it.
     # Drawing the page never waits for other starts. The browser asks for them again afterwards.
     st.session_state["request answered"] = browser.told("stage", "request").get("id")
     _stage(reel, st.session_state.get("move taken"), is_stepped)

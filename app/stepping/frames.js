@@ -5,12 +5,15 @@ const BEHIND = 3;
 // Streamlit would join a request to a click that came with it, and then run only the request.
 const QUIET_MS = 250;
 
-const reel = { edition: null, frames: new Map(), traces: new Map(), asked: null, timer: null, quietAt: 0, send: null };
+const emptyEdition = (edition) => ({ edition, frames: new Map(), traces: new Map(), refused: new Set() });
+const reel = { ...emptyEdition(null), asked: null, timer: null, quietAt: 0, send: null };
 
 const holds = (stamp) => reel.frames.has(stamp);
+const awaits = (stamp) => !holds(stamp) && !reel.refused.has(stamp);
 
 function receive(data) {
-  if (data.edition !== reel.edition) Object.assign(reel, { edition: data.edition, frames: new Map(), traces: new Map() });
+  if (data.edition !== reel.edition) Object.assign(reel, emptyEdition(data.edition));
+  for (const stamp of data.refused) reel.refused.add(stamp);
   for (const [name, trace] of Object.entries(data.traces)) reel.traces.set(name, trace);
   for (const [stamp, frame] of Object.entries(data.frames)) {
     if (!holds(stamp) && isWhole(frame)) reel.frames.set(stamp, frame);
@@ -41,7 +44,7 @@ function neighbourhood() {
 function ask() {
   if (!stage.isConnected || document.hidden || reel.asked) return;
   if (performance.now() < reel.quietAt) return askSoon();
-  const wanted = (isStaged() ? neighbourhood() : [page.at]).filter((stamp) => !holds(stamp));
+  const wanted = (isStaged() ? neighbourhood() : [page.at]).filter(awaits);
   if (!wanted.length) return;
   reel.asked = newId();
   const held = { held: [...reel.frames.keys()], traces: [...reel.traces.keys()] };

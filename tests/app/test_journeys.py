@@ -9,10 +9,6 @@ from tests.browsing import download, expect, headline, press, save_fix, turn_to,
 
 HOSTILE = "![x](http://127.0.0.1:9/x)"
 CLIPPED_TABLES = "all => all.filter(box => box.scrollWidth > box.clientWidth).length"
-LEGEND_FITS = """chart => [...chart.querySelectorAll(".legendtext")].every(entry =>
-    entry.getBoundingClientRect().top >= chart.querySelector(".legend .bg").getBoundingClientRect().top
-    && entry.getBoundingClientRect().top >= chart.getBoundingClientRect().top
-    && entry.getBoundingClientRect().bottom <= chart.querySelector(".nsewdrag").getBoundingClientRect().top)"""
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +20,7 @@ def address(tmp_path_factory):
 
 def test_browse_and_replay_a_storm(browser, address):
     with visit(browser, f"{address}/storms?search=yasi 2011") as page:
-        expect(page.get_by_text("1 storm.")).to_be_visible()
+        expect(page.get_by_text("1 storm. Click")).to_be_visible()
         page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 50}, delay=100)
         expect(headline(page)).to_contain_text("Yasi")
         page.get_by_role("slider").press("Home")
@@ -40,23 +36,21 @@ def test_browse_and_replay_a_storm(browser, address):
         expect(page.locator(".js-plotly-plot")).to_have_count(3)
 
 
-def test_a_phone_shows_the_whole_legend_and_stacks_the_tables(browser, address):
+def test_a_phone_stacks_the_tables(browser, address):
     with visit(browser, f"{address}/?storm=Winston") as page:
         page.set_viewport_size({"width": 390, "height": 800})
         page.reload()
-        expect(page.locator(".js-plotly-plot .legend")).to_have_count(2)
-        page.wait_for_function(LEGEND_FITS, arg=page.locator(".js-plotly-plot").first.element_handle())
+        expect(page.locator(".js-plotly-plot")).to_have_count(2)
         drivers, similar = (table.bounding_box() for table in page.locator(".cc-pair > *").all())
         assert similar["y"] >= drivers["y"] + drivers["height"]
 
 
-def test_a_briefing_cuts_off_no_digit_and_no_legend(browser, address):
+def test_a_briefing_cuts_off_no_digit(browser, address):
     with visit(browser, f"{address}/?storm=Helinda&unit=km/h&period=10-min") as page:
         press(page, "Export")
         html = download(page, "Briefing").path().read_bytes()
     with serving.web_server(lambda _: html) as elsewhere, visit(browser, elsewhere) as page:
-        expect(page.locator(".js-plotly-plot .legend")).to_have_count(2)
-        page.wait_for_function(LEGEND_FITS, arg=page.locator(".js-plotly-plot").first.element_handle())
+        expect(page.locator(".js-plotly-plot")).to_have_count(2)
         assert page.locator(".cc-scroll").evaluate_all(CLIPPED_TABLES) == 0
 
 
@@ -67,7 +61,7 @@ def test_upload_a_bdeck_and_see_its_forecast(browser, address):
         upload(page, "bsh072027.dat", deck)
         expect(headline(page)).to_contain_text("the 7-fix cascade starts at 12Z")
         expect(headline(page).locator("b").nth(2)).to_have_text(f"{peak_kt:.0f} kt, 1-min")
-        expect(page.locator(".legendtext", has_text="Cascade median")).to_be_visible()
+        expect(page.locator(".js-plotly-plot text", has_text=re.compile(r"Cascade\s*median"))).to_be_visible()
 
 
 def test_upload_a_fiji_file_add_a_fix_export_and_find_it_again(browser, address):

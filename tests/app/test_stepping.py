@@ -9,8 +9,10 @@ import pytest
 
 import forecasting
 from app.case import Case, Trial
+from app.stepping import delivery
 from app.stepping.frames import Reel
 from app.storm import Recipe
+from forecasting.errors import InputError
 from forecasting.threats import own_places
 from tests import samples, serving
 from tests.app.test_pages import KNOTS, case, html, page
@@ -83,6 +85,14 @@ def test_frames_are_shared_until_something_that_they_show_changes():
     others += [Reel(shown, KNOTS), Reel(shown, KNOTS, drafts="a draft")]
     assert "Buoy" in others[-2].frame(2).html["places"]
     assert len({each.edition for each in (reel, *others)}) == 7
+
+
+def test_a_neighbour_that_cannot_be_forecast_does_not_break_the_start_on_screen():
+    def drafted(neighbour):
+        raise InputError("The desk is locked.")
+
+    reel = Reel(case(samples.csv(samples.track(2))), KNOTS, drafted=drafted)
+    assert delivery._batch(reel, ["1999-01-01T00:00Z", "2027-01-24T00:00Z"]) == {"2027-01-24T00:00Z": None}
 
 
 def test_keys_and_play_step_and_leave_the_history_alone(browser, server):
