@@ -69,6 +69,17 @@ def test_a_time_that_is_no_start_is_refused_aloud(written, said, shown):
     assert said in test.toast[0].value and shown in test.toast[0].value and shown in html(test)
 
 
+def test_a_link_reopens_its_forecast_and_makes_a_newer_fix_plain():
+    forecasting.import_files(samples.track(4))
+    link = dict((first := page("forecast")).query_params)
+    assert not first.warning
+    forecasting.import_files(samples.track(5))
+    test = page("forecast", **link)
+    assert "24 Jan 2027 18Z" in html(test) and "newer fix, at 25 Jan 00Z" in test.warning[0].value
+    next(button for button in test.button if button.label == "Go to the latest").click().run()
+    assert "25 Jan 2027 00Z" in html(test) and not test.warning
+
+
 def test_frames_are_shared_until_something_that_they_show_changes():
     shown = case(samples.csv(samples.track(3)))
     reel, stepped = Reel(shown, KNOTS), Reel(Case(shown.storm, 1), KNOTS)

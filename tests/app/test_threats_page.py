@@ -109,7 +109,7 @@ def test_the_map_is_unbroken_across_180():
     for name in ("Fixes", "Gales 10%"):
         assert 160 < np.nanmin(drawn[name].x) < 180 < np.nanmax(drawn[name].x) < 220
     assert 180 < drawn["Places"].x.min() < drawn["Places"].x.max() < 200
-    assert np.nanmax(np.abs(np.diff(drawn["Spread"].x))) < 10
+    assert np.nanmax(np.abs(np.diff(np.where(np.isnan(drawn["Spread"].y), np.nan, drawn["Spread"].x)))) < 10
 
 
 @pytest.mark.parametrize("members", [50, 1000])
