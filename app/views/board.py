@@ -10,6 +10,8 @@ from forecasting.desk import catalogue, glance, live
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.glance import Glance, Threat, Unforecast
 from forecasting.desk.loading import Entry
+from forecasting.models.spread import RAPID
+from forecasting.tracks.units import PER_KNOT, whole
 from forecasting.wording import count
 
 from .. import board_markup, cards, markup, state
@@ -25,7 +27,7 @@ AGES_REDRAWN = pd.Timedelta(minutes=10)
 SHORTCUTS = 9
 _KEY = (
     "The most urgent storm comes first. Figures are the model's, from each storm's last fix. Gales is the chance at "
-    "the most threatened place within 120 h. Rapid rise is the chance of rapid intensification: 30 kt (1-min) in 24 h. "
+    "the most threatened place within 120 h. Rapid rise is the chance of rapid intensification: {rise} in 24 h. "
     "The charts share one scale, and shade the 80% band."
 )
 
@@ -87,7 +89,9 @@ def _markup(storm: Glance | Unforecast, threat: Threat | None, clock: Clock) -> 
 def _key(storms: list[Glance | Unforecast]) -> str:
     scales = sorted({_display(storm).scale.name for storm in storms if isinstance(storm, Glance)})
     categories = f"Categories: {'; '.join(scales)}{', by area' * (len(scales) > 1)}." * bool(scales)
-    return markup.note(f"{_KEY} {categories} {markup.DISCLAIMER}")
+    display, (rise_kt, _) = settings.current(), RAPID[0]
+    key = _KEY.format(rise=f"{whole(rise_kt * PER_KNOT[display.unit]):.0f} {display.unit} (1-min)")
+    return markup.note(f"{key} {categories} {markup.DISCLAIMER}")
 
 
 def _card(number: int, entry: Entry, content: str) -> None:

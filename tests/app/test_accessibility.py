@@ -1,4 +1,4 @@
-"""Every control can be reached by keyboard, every chart has words, and axe finds nothing serious in our markup."""
+"""Every control can be reached by keyboard, every chart has words, and axe finds nothing serious."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -6,7 +6,6 @@ from axe_playwright_python.sync_playwright import Axe
 from tests import touring
 from tests.browsing import expect, headline
 
-OURS = ".stHtml, [class^=cc-], .js-plotly-plot"
 CONTROLS = "a[href], button, input, select, textarea, summary, canvas[tabindex='0'], [role=button], [role=slider]"
 MOST_TABS = 150
 
@@ -32,8 +31,8 @@ def page(browser, tmp_path_factory):
         yield page
 
 
-def serious(page, within):
-    violations = Axe().run(page, within).response["violations"]
+def serious(page):
+    violations = Axe().run(page).response["violations"]
     grave = (each for each in violations if each["impact"] in ("serious", "critical"))
     return [f"{each['id']}: {node['html'][:150]} {node['failureSummary']}" for each in grave for node in each["nodes"]]
 
@@ -60,7 +59,7 @@ def test_a_page_is_accessible_in_both_themes(page, title):
         page.emulate_media(color_scheme=theme)
         expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
         touring.settle(page)
-        assert (serious(page, OURS) if page.locator(OURS).count() else []) == [], theme
+        assert serious(page) == [], theme
     assert charts_without_words(page) == []
     assert unreached(page) == []
 
@@ -75,15 +74,16 @@ def test_the_keyboard_opens_a_storm_from_the_storms_page(page):
 
 def test_the_briefing_is_accessible(browser, page):
     with touring.briefing(browser, page) as paper:
-        assert serious(paper, "html") == charts_without_words(paper) == unreached(paper) == []
+        assert serious(paper) == charts_without_words(paper) == unreached(paper) == []
 
 
 def test_each_check_finds_a_planted_fault(browser):
     with browser.new_page() as page:
         page.set_content(
+            "<html lang=en><title>Planted</title>"
             "<button>Save</button><span role=button>Issue</span><p class=cc-note style='color: #ccc'>Faint</p>"
             "<div class=js-plotly-plot role=figure aria-label=Chart></div>"
         )
-        assert [fault.split(":")[0] for fault in serious(page, OURS)] == ["color-contrast"]
+        assert [fault.split(":")[0] for fault in serious(page)] == ["color-contrast"]
         assert unreached(page) == ['<span role="button">Issue</span>']
         assert charts_without_words(page) == ["Chart"]
