@@ -17,7 +17,6 @@ CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtons": [_BU
 BUNDLED_NAME = "%{meta[0]}%{hovertext}"
 """For a hover template, the name of the line in a `bundle` that is pointed at."""
 GRID = "rgba(128,128,128,0.18)"
-_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal", "maxheight": 1}
 _TICK_STEPS_H = (6, 12, 24, 48, 72, 168, 336)
 LEFT_PX, BOTTOM_PX, _BARE_TOP_PX, _KEY_SHIFT_PX = 48, 44, 10, -36
 
@@ -107,7 +106,7 @@ def figure(traces: list[Trace], height: int, *, alt: str = "", **layout: Any) ->
     """`alt` says what the figure shows, for someone who cannot see it."""
     margin = {"l": LEFT_PX, "r": 10, "t": _BARE_TOP_PX, "b": BOTTOM_PX, "pad": 1} | layout.pop("margin", {})
     # With no drag mode, a swipe scrolls the page. The mode bar still offers zooming and panning.
-    usual = {"height": height, "margin": margin, "legend": _LEGEND, "dragmode": False, "meta": {"alt": alt}}
+    usual = {"height": height, "margin": margin, "showlegend": False, "dragmode": False, "meta": {"alt": alt}}
     # Plotly takes several times as long to validate a figure as we take to forecast. The tests validate them.
     return go.Figure(traces, usual | layout, _validate=False)
 

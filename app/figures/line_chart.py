@@ -157,6 +157,4 @@ def line_chart(
     placed = [each for column in _columns(_that_fit(labels, room_px)) for each in _annotations(column, room_px)]
     margin = {"l": LEFT_PX, "r": LEADER_PX + LABEL_PX + _DOT_PX, "t": top_px(rows), "b": BOTTOM_PX}
     annotations = [*placed, *key(rows), *layout.pop("annotations", ())]
-    return figure(
-        traces, height, xaxis=xaxis, yaxis=yaxis, annotations=annotations, margin=margin, showlegend=False, **layout
-    )
+    return figure(traces, height, xaxis=xaxis, yaxis=yaxis, annotations=annotations, margin=margin, **layout)

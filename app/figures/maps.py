@@ -136,7 +136,6 @@ def over_land(
         height,
         margin={"l": LEFT_PX - 6, "r": 16, "t": top_px(key_rows), "b": BOTTOM_PX},
         annotations=[*key(key_rows), *layout.pop("annotations", ())],
-        showlegend=False,
         **_axes(view, least_plot_px(height, key_rows), is_framed),
         **layout,
     )

@@ -148,7 +148,7 @@ def issued_chart(by_lead: pd.DataFrame, base_time: pd.Timestamp, wind_kt: float,
     )
     colour = _COLOURS[OFFICE]
     traces = [
-        band("80% band", time, low, high, faded(colour, 0.18), legendrank=2000),
+        band("80% band", time, low, high, faded(colour, 0.18)),
         line("Issued median", time, median, colour, 3.5),
         line("What happened", time, observed, OBSERVED, mode="lines+markers", connectgaps=True),
     ]

@@ -132,7 +132,6 @@ def cascade_drawing(active: Sequence[stages.Stage]) -> go.Figure:
         yaxis=hidden | {"range": [-9.3, 1.3]},
         margin=dict.fromkeys("lrtb", 4),
         annotations=labels,
-        showlegend=False,
         hovermode=False,
         alt=f"Diagram of the cascade, in which each module builds on the last. In use: {in_use}.",
     )
