@@ -18,6 +18,8 @@ from .lettering import FONT_PX, LINE_PX, Swatch
 LABEL_PX, LEADER_PX = 94, 10
 LEAST_PLOT_PX = 170
 """The width that is left for the lines on a phone."""
+_USUAL_WIDENING = 4
+"""How many times wider the plot is on a laptop."""
 _DOT_PX = 18
 """A dot in the line's colour and a space, before its label."""
 
@@ -51,6 +53,17 @@ def _is_listed(trace: Trace) -> bool:
     return bool(trace["name"]) and trace.get("showlegend", True)
 
 
+def _swatch(band: Trace) -> Swatch:
+    """A band that lies over others gives, as its `meta`, the colour that they make together."""
+    return "■", band.get("meta") or band["fillcolor"], unescape(band["name"])
+
+
+def _leader_px(x_px: float, rows: list[str]) -> float:
+    """A line that stops just short of the edge has a longer leader, so that its label clears the others' leaders."""
+    short_px, spare_px = LEAST_PLOT_PX - x_px, LABEL_PX - max(map(lettering.width_px, rows))
+    return LEADER_PX + (min(_USUAL_WIDENING * short_px, spare_px) if short_px < LEADER_PX else 0)
+
+
 def _label(trace: Trace, spans: np.ndarray, plot_px: np.ndarray, clear_px: float) -> _Label | None:
     """At the line's last point within the axes, if it has one."""
     shares = (np.c_[_numbers(trace["x"]), trace["y"]] - spans[:, 0]) / (spans[:, 1] - spans[:, 0])
@@ -60,7 +73,7 @@ def _label(trace: Trace, spans: np.ndarray, plot_px: np.ndarray, clear_px: float
     x_px, y_px = (shares[last] * plot_px).tolist()
     rows = lettering.wrapped(trace.get("meta") or unescape(trace["name"]), LABEL_PX)
     end = np.asarray(trace["x"][last]).item(), float(trace["y"][last])
-    return _Label(rows, trace["line"]["color"], end, (x_px, y_px), max(x_px + LEADER_PX, clear_px))
+    return _Label(rows, trace["line"]["color"], end, (x_px, y_px), max(x_px + _leader_px(x_px, rows), clear_px))
 
 
 def _that_fit(labels: list[_Label], room_px: float) -> list[_Label]:
@@ -136,7 +149,7 @@ def line_chart(
     """
     xaxis, yaxis = _ranged(xaxis, traces, "x"), _ranged(yaxis, traces, "y")
     listed = list(filter(_is_listed, traces))
-    bands = [("■", each.get("meta", each["fillcolor"]), unescape(each["name"])) for each in listed if "fill" in each]
+    bands = [_swatch(each) for each in listed if "fill" in each]
     rows = lettering.key_rows([*swatches, *bands])
     plot_px = np.array([LEAST_PLOT_PX, room_px := height - top_px(rows) - BOTTOM_PX])
     spans = np.array([_numbers(xaxis["range"]), yaxis["range"]])
@@ -144,6 +157,4 @@ def line_chart(
     placed = [each for column in _columns(_that_fit(labels, room_px)) for each in _annotations(column, room_px)]
     margin = {"l": LEFT_PX, "r": LEADER_PX + LABEL_PX + _DOT_PX, "t": top_px(rows), "b": BOTTOM_PX}
     annotations = [*placed, *key(rows), *layout.pop("annotations", ())]
-    return figure(
-        traces, height, xaxis=xaxis, yaxis=yaxis, annotations=annotations, margin=margin, showlegend=False, **layout
-    )
+    return figure(traces, height, xaxis=xaxis, yaxis=yaxis, annotations=annotations, margin=margin, **layout)

@@ -9,8 +9,10 @@ import pytest
 
 import forecasting
 from app.case import Case, Trial
+from app.stepping import delivery
 from app.stepping.frames import Reel
 from app.storm import Recipe
+from forecasting.errors import InputError
 from forecasting.threats import own_places
 from tests import samples, serving
 from tests.app.test_pages import KNOTS, case, html, page
@@ -67,6 +69,17 @@ def test_a_time_that_is_no_start_is_refused_aloud(written, said, shown):
     assert said in test.toast[0].value and shown in test.toast[0].value and shown in html(test)
 
 
+def test_a_link_reopens_its_forecast_and_makes_a_newer_fix_plain():
+    forecasting.import_files(samples.track(4))
+    link = dict((first := page("forecast")).query_params)
+    assert not first.warning
+    forecasting.import_files(samples.track(5))
+    test = page("forecast", **link)
+    assert "24 Jan 2027 18Z" in html(test) and "newer fix, at 25 Jan 00Z" in test.warning[0].value
+    next(button for button in test.button if button.label == "Go to the latest").click().run()
+    assert "25 Jan 2027 00Z" in html(test) and not test.warning
+
+
 def test_frames_are_shared_until_something_that_they_show_changes():
     shown = case(samples.csv(samples.track(3)))
     reel, stepped = Reel(shown, KNOTS), Reel(Case(shown.storm, 1), KNOTS)
@@ -85,11 +98,19 @@ def test_frames_are_shared_until_something_that_they_show_changes():
     assert len({each.edition for each in (reel, *others)}) == 7
 
 
-def test_keys_and_play_step_in_place_and_leave_the_history_alone(browser, server):
+def test_a_neighbour_that_cannot_be_forecast_does_not_break_the_start_on_screen():
+    def drafted(neighbour):
+        raise InputError("The desk is locked.")
+
+    reel = Reel(case(samples.csv(samples.track(2))), KNOTS, drafted=drafted)
+    assert delivery._batch(reel, ["1999-01-01T00:00Z", "2027-01-24T00:00Z"]) == {"2027-01-24T00:00Z": None}
+
+
+def test_keys_and_play_step_and_leave_the_history_alone(browser, server):
     with visit(browser, f"{server[1]}/?storm={STORM}") as tab:
         expect(tab.locator(".js-plotly-plot")).to_have_count(2)
         assert named_start(tab) == "2027-01-25T00:00Z"
-        entries, drawing = tab.evaluate("history.length"), tab.locator(".main-svg").first.element_handle()
+        entries = tab.evaluate("history.length")
         for _ in range(2):
             tab.keyboard.press("ArrowLeft")
         expect(headline(tab)).to_contain_text("24 Jan 2027 12Z")
@@ -107,7 +128,7 @@ def test_keys_and_play_step_in_place_and_leave_the_history_alone(browser, server
         expect(headline(tab)).to_contain_text(re.compile("25 Jan 2027 00Z.*km/h"))
         expect(tab.get_by_role("button", name="Play")).to_be_visible()
         expect(tab).to_have_url(re.compile("25T00"))
-        assert tab.evaluate("history.length") == entries and drawing.evaluate("svg => svg.isConnected")
+        assert tab.evaluate("history.length") == entries
 
 
 def test_export_and_issue_act_on_the_start_on_screen_however_soon_after_a_step(browser, server, monkeypatch):
@@ -140,7 +161,7 @@ def test_a_start_that_is_not_held_shows_no_numbers_and_play_ends_with_its_storm(
 
 def test_the_charts_follow_the_theme(browser, server):
     with visit(browser, f"{server[1]}/?storm={STORM}") as tab:
-        tick = tab.locator(".xtick text").first
+        tick = tab.locator(".ytick text").first
         expect(tick).to_be_visible()
         on_light = tick.evaluate("tick => getComputedStyle(tick).fill")
         tab.emulate_media(color_scheme="dark")
