@@ -2,6 +2,8 @@
 
 const AHEAD = 12;
 const BEHIND = 3;
+// While the user steps, only the nearest starts are worked on, so that the next step finds the browser idle.
+const FETCHED_WHILE_STEPPING = 8;
 // Streamlit would join a request to a click that came with it, and then run only the request.
 const QUIET_MS = 250;
 
@@ -44,7 +46,8 @@ function neighbourhood() {
 function ask() {
   if (!stage.isConnected || document.hidden || reel.asked) return;
   if (performance.now() < reel.quietAt) return askSoon();
-  const wanted = (isStaged() ? neighbourhood() : [page.at]).filter(awaits);
+  const nearby = isStaged() ? neighbourhood() : [page.at];
+  const wanted = nearby.slice(0, start.stepping ? FETCHED_WHILE_STEPPING : Infinity).filter(awaits);
   if (!wanted.length) return;
   reel.asked = newId();
   const held = { held: [...reel.frames.keys()], traces: [...reel.traces.keys()] };

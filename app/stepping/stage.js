@@ -1,7 +1,8 @@
 // Showing the frame of the start on screen. Every part changes within one paint, so no two show different starts.
 
 // Drawing ahead waits so long after a paint, in case another step follows at once.
-const PREPARE_AFTER_MS = 100;
+const PREPARE_AFTER_MS = 40;
+const DRAWN_WHILE_STEPPING = 4;
 
 const stage = element(`<div class="cc-stage">
   <p class="cc-loading" role="status"></p>
@@ -56,7 +57,8 @@ function nearbyFrames() {
 // One plot at a time, so that a click never waits for more than that.
 function prepareNext() {
   const nearby = plotly ? nearbyFrames() : [];
-  const frame = nearby.find((each) => easels.some((easel) => easel.lacks(each)));
+  const due = nearby.slice(0, start.stepping ? DRAWN_WHILE_STEPPING : Infinity);
+  const frame = due.find((each) => easels.some((easel) => easel.lacks(each)));
   if (!frame) return;
   easels.find((easel) => easel.lacks(frame)).prepare(frame, nearby);
   prepareSoon(0);

@@ -1,6 +1,7 @@
 // The start on screen. A step changes it here first, and the server is told once the steps pause.
 
 const TELL_AFTER_MS = 150;
+const RESTING_AFTER_MS = 900;
 
 const start = {
   storm: null,
@@ -11,6 +12,7 @@ const start = {
   move: null, // The id of the last move that the server was told of.
   serverMove: null, // The id of the last move that it has taken.
   untold: null, // A timer, while the server has yet to be told.
+  stepping: null, // A timer, while further steps are likely.
   send: null,
 };
 
@@ -26,6 +28,13 @@ function goTo(wanted) {
   start.at = stamp;
   clearTimeout(start.untold);
   start.untold = setTimeout(tellServer, TELL_AFTER_MS);
+  clearTimeout(start.stepping);
+  start.stepping = setTimeout(rest, RESTING_AFTER_MS);
+  showStart();
+}
+
+function rest() {
+  start.stepping = null;
   showStart();
 }
 
