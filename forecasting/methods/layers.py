@@ -19,7 +19,7 @@ STATIC = {"static": True}
 
 def ramp(sums: Any) -> Any:
     """A smooth rectifier that is 0 at 0."""
-    return (sums + (sums * sums + 1) ** 0.5 - 1) / 2
+    return (sums + library(sums).np.sqrt(sums * sums + 1) - 1) / 2
 
 
 def silu(sums: Any) -> Any:

@@ -61,6 +61,7 @@ def _calibration_cases(cases: Cases, rng: np.random.Generator, effort: float) ->
 def _one_thread() -> None:
     # Members already fill the cores, and sums split over threads would depend on how many there are.
     os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false"
+    os.environ["PJRT_NPROC"] = "1"
 
 
 def _fit(method: str, cases: Cases, member: int, seed: list[int], effort: float) -> Weights:

@@ -6,7 +6,7 @@ from forecasting.methods.cmtl import network
 from forecasting.methods.learner import SCALE_KT, Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs
 
-PHASES, STEPS = 24, 16_000
+PHASES, STEPS = 16, 16_000
 
 
 def untrained(inputs: Inputs, rng: np.random.Generator) -> Weights:

@@ -12,7 +12,7 @@ from forecasting.methods.learner import SCALE_KT, Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS, lead_index
 
 POPULATION, DEPTH = 16, 25
-CASES = 8192
+CASES = 4096
 STEP = 0.02
 RIDGE, WEIGHT_PENALTY = 3.0, 2e-3
 SCORED_LEADS = lead_index((12, 24, 48, 96))
@@ -53,7 +53,7 @@ def evolve(samples: Samples, rng: np.random.Generator, phases: int) -> Weights:
     )
     readouts = np.zeros((len(topology), EVOLVED_UNITS[-1], len(LEADS_H)), np.float32)
     for module, units in enumerate(EVOLVED_UNITS):
-        inputs, target, ends = _arrays(samples.draw(8 * CASES, rng, SUBTASKS[module]))
+        inputs, target, ends = _arrays(samples.draw(16 * CASES, rng, SUBTASKS[module]))
         hidden = activations(topology.decode(best[: module + 1]), inputs)
         readouts[module, :units] = ridge.by_lead(hidden, target, ends, RIDGE)[0].T
     return {"evolved": topology.decode(best), "evolved_readout": np.diff(readouts, axis=0, prepend=np.float32(0))}

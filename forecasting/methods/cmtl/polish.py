@@ -29,7 +29,9 @@ def _batches(samples: Samples, steps: int, rng: np.random.Generator) -> list[np.
             for rows in (samples.inputs.subtask == subtask, samples.inputs.subtask > subtask)
         )
         chance = OWN_SHARE * own / max(own.sum(), 1) + (1 - OWN_SHARE) * larger / max(larger.sum(), 1)
-        batches.append(rng.choice(len(samples), (steps, size), p=chance / chance.sum()).astype(np.int32))
+        uses = rng.multinomial(steps * size, chance / chance.sum())
+        rows = np.repeat(np.arange(len(samples), dtype=np.int32), uses)
+        batches.append(rng.permutation(rows).reshape(steps, size))
     return batches
 
 
