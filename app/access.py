@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from forecasting import sign_in
+from forecasting.cli import sign_in
 
 from .parts.messages import plain
 

@@ -6,7 +6,7 @@ from html import escape
 
 import pandas as pd
 
-from forecasting.desk.glance import HOUR, NOTABLE, Cycle, Glance, Threat, Unforecast
+from forecasting.api.glance import HOUR, NOTABLE, Cycle, Glance, Threat, Unforecast
 from forecasting.predictors.inputs import lead_index
 from forecasting.threats.at_places import LEAST_CHANCE
 

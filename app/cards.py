@@ -2,9 +2,9 @@
 
 from weakref import WeakKeyDictionary
 
-from forecasting.desk import glance
+from forecasting.api import glance
+from forecasting.api.glance import Glance, Threat, Unforecast
 from forecasting.desk.database import Desk
-from forecasting.desk.glance import Glance, Threat, Unforecast
 from forecasting.desk.loading import Entry
 
 _glances: dict[Entry, Glance | Unforecast] = {}

@@ -6,12 +6,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
+from forecasting.forecasts.predict import Forecast, predict
+from forecasting.forecasts.starts import Starts
 from forecasting.methods import hlnet
-from forecasting.models.model import shipped
-from forecasting.prediction.judgement import Judgement
-from forecasting.prediction.own import OwnForecast, own_forecast
-from forecasting.prediction.predict import Forecast, predict
-from forecasting.prediction.starts import Starts
+from forecasting.model_files.model import shipped
+from forecasting.own_forecast.forecast import OwnForecast, own_forecast
+from forecasting.own_forecast.judgement import Judgement
 from forecasting.predictors.inputs import LEADS_H
 
 from .display import METHOD_NAMES

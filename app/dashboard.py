@@ -2,7 +2,7 @@
 
 import threading
 
-from forecasting.resources import WARM_UP, app_module
+from forecasting.support.resources import WARM_UP, app_module
 
 app_module("stepping.browser").prepare()
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from forecasting.desk import journal
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 
 from . import access, state
 from .markup import STYLE

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from forecasting.prediction.own import UNNAMED, OwnForecast
-from forecasting.prediction.predict import Forecast
-from forecasting.prediction.starts import Starts
+from forecasting.forecasts.predict import Forecast
+from forecasting.forecasts.starts import Starts
+from forecasting.own_forecast.forecast import UNNAMED, OwnForecast
 from forecasting.products.units import ExportUnits
 from forecasting.tracks.tables import Tracks
 

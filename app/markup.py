@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from forecasting import methods
+from forecasting.bands.spread import RAPID
+from forecasting.forecasts import ingredients
+from forecasting.forecasts.drivers import drivers_kt
+from forecasting.forecasts.similar import SHOWN_LEADS_H, similar_storms
 from forecasting.guidance.votes import MEASURED_FAMILIES
-from forecasting.models.spread import RAPID
-from forecasting.prediction import reasons
-from forecasting.prediction.drivers import drivers_kt
-from forecasting.prediction.similar import SHOWN_LEADS_H, similar_storms
 from forecasting.predictors.inputs import LEADS_H, USUAL_LEADS_H, lead_index
-from forecasting.wording import position
+from forecasting.support.wording import position
 
 from .case import Case
 from .colours import METHOD_COLOURS, OWN, SUBTASK_COLOURS, faded
@@ -120,8 +120,8 @@ def _basis_tile(case: Case) -> str:
         case.forecast,
         METHOD_NAMES[case.method] + ("" if case.start.windows.located[0] else ", wind only"),
     )
-    (first, *rest), voters = reasons.ingredients(forecast, 0), reasons.voters(forecast, 0)
-    below = "; ".join(reasons.cascade(forecast, 0)).removeprefix(f"{first}; ").removeprefix(f"{first} ")
+    (first, *rest), voters = ingredients.in_words(forecast, 0), ingredients.voters(forecast, 0)
+    below = "; ".join(ingredients.cascade(forecast, 0)).removeprefix(f"{first}; ").removeprefix(f"{first} ")
     if voters:
         below = ", ".join(voters[:VOTERS_NAMED]) + f" and {len(voters) - VOTERS_NAMED} more" * (
             len(voters) > VOTERS_NAMED
@@ -171,9 +171,11 @@ def basis(case: Case, display: Display) -> str:
     categories = f"Categories: {display.scale.name}"
     if display.scale.ten_minute or display.ten_minute or case.fix["minutes"] == 10:
         categories += f", with 10-min = {display.factor:g} × 1-min"
-    shear = reasons.shear(case.forecast, 0) or "No shear was given." * (case.method not in methods.BASELINES)
+    shear = ingredients.shear(case.forecast, 0) or "No shear was given." * (case.method not in methods.BASELINES)
     whose = f"The forecaster gave {case.judgement}. The bands are the model's, moved." if case.judgement else ""
-    return note(" ".join(filter(None, (reasons.track(case.forecast, 0), shear, whose, f"{categories}.", DISCLAIMER))))
+    return note(
+        " ".join(filter(None, (ingredients.track(case.forecast, 0), shear, whose, f"{categories}.", DISCLAIMER)))
+    )
 
 
 Columns = dict[str, list[Cell]]
@@ -262,9 +264,9 @@ def similar(case: Case, display: Display) -> str:
 
 
 def aids(case: Case) -> str:
-    if (listed := reasons.aids(case.forecast)).empty:
+    if (listed := ingredients.aids(case.forecast)).empty:
         return ""
-    columns = [f"weight_{lead_h}h" for lead_h in reasons.WEIGHT_LEADS_H]
+    columns = [f"weight_{lead_h}h" for lead_h in ingredients.WEIGHT_LEADS_H]
     voting, left_out = listed[listed["left_out"] == ""], listed[listed["left_out"] != ""]
     rows = [
         [
@@ -276,7 +278,7 @@ def aids(case: Case) -> str:
         for row in voting.to_dict("records")
     ]
     rows += [["The cascade", "", "", *(f"{1 - voting[name].sum():z.0%}" for name in columns)]] * bool(rows)
-    heading = ["Aid", "Kind", "Age", *(f"+{lead_h} h" for lead_h in reasons.WEIGHT_LEADS_H)]
+    heading = ["Aid", "Kind", "Age", *(f"+{lead_h} h" for lead_h in ingredients.WEIGHT_LEADS_H)]
     notes = ["Beside a skilled aid, a global model only widens the bands where the two disagree."] * bool(
         ((voting["kind"] == "global") & (voting[columns].sum(axis=1) == 0)).any()
     )

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting import methods
-from forecasting.prediction.starts import Starts
+from forecasting.forecasts.starts import Starts
 from forecasting.predictors.inputs import SUBTASKS
-from forecasting.wording import count
+from forecasting.support.wording import count
 
 from .colours import METHOD_COLOURS, SHEAR_COLOUR, SUBTASK_COLOURS
 from .storm import Recipe

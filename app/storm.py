@@ -7,14 +7,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from forecasting.desk import catalogue, drafts
+from forecasting.desk import catalogue
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk
-from forecasting.desk.drafts import Draft
 from forecasting.desk.plan import Fate, Plan, StormPlan
+from forecasting.forecasts.predict import Forecast, predict
+from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.runs import MAX_AGE, latest_runs
-from forecasting.prediction.predict import Forecast, predict
-from forecasting.prediction.starts import Starts, starts
+from forecasting.issuing import drafts
+from forecasting.issuing.drafts import Draft
 from forecasting.predictors.inputs import SUBTASKS
 from forecasting.tracks import working
 from forecasting.tracks.in_force import in_force

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from forecasting.prediction.predict import Forecast
+from forecasting.forecasts.predict import Forecast
 from forecasting.threats import own_places
 from forecasting.threats.assessment import Threats, assess
 

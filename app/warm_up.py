@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks.units import AUSTRALIA
 
 from .case import Case

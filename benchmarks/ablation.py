@@ -12,11 +12,11 @@ import numpy as np
 import typer
 from threadpoolctl import threadpool_limits
 
+from forecasting.forecasts.starts import starts
 from forecasting.methods import cmtl
 from forecasting.methods.cmtl.evolve import evolve
 from forecasting.methods.cmtl.polish import polish
 from forecasting.methods.learner import Samples, Weights
-from forecasting.prediction.starts import starts
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs, lead_index
 from forecasting.tracks import archive
 from forecasting.tracks import fixes as tracks

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import typer
 
+from forecasting.reading.read import read
 from forecasting.tracks import radii
-from forecasting.tracks.reading import read
 
 MOST_TIMES_PANDAS, MOST_FOR_TEN_TIMES = 3, 12
 _AIDS = ("JTWC", "AVNO", "HWRF", "CTCX", "NVGM", *(f"{stem}{n:02d}" for stem in ("AP", "EE") for n in range(1, 31)))

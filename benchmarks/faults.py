@@ -19,8 +19,8 @@ import typer
 
 import forecasting
 from benchmarks.inputs import fixes
-from forecasting import resources
 from forecasting.desk.database import Desk
+from forecasting.support import resources
 from tests import samples
 from tests.serving import COMMAND
 

@@ -11,11 +11,11 @@ import atheris
 
 with atheris.instrument_imports(include=["forecasting"]):
     from forecasting.api.stores import read_tracks
-    from forecasting.errors import InputError
-    from forecasting.tracks.files import File, unpack
+    from forecasting.reading.files import File, unpack
+    from forecasting.reading.formats import reader_for
+    from forecasting.reading.formats.base import Job, ReadOptions
+    from forecasting.support.errors import InputError
     from forecasting.tracks.notes import Notebook
-    from forecasting.tracks.readers import reader_for
-    from forecasting.tracks.readers.base import Job, ReadOptions
     from tests import ensembles, guidance_samples, samples
 
 

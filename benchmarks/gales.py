@@ -17,17 +17,17 @@ from benchmarks import gale_truth
 from benchmarks.gale_truth import GALE_COLUMNS, LEADS_H
 from forecasting import load_model
 from forecasting.api.training import training_tracks
+from forecasting.forecasts.predict import Forecast, predict
+from forecasting.forecasts.starts import starts
 from forecasting.guidance.runs import latest_runs
-from forecasting.models.model import Model
-from forecasting.prediction.predict import Forecast, predict
-from forecasting.prediction.starts import starts
+from forecasting.model_files.model import Model
 from forecasting.predictors import path
 from forecasting.predictors import windows as lags
+from forecasting.reading.formats.base import ReadOptions
 from forecasting.threats.drawing import draw
 from forecasting.threats.reach import onset_h
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import KM_PER_DEGREE, instants, season, wrap
-from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.tables import Tracks
 
 FIRST_SEASON = 2004

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from forecasting import exports
+from forecasting.support import table_text
 from forecasting.tracks import archive
 from tests import samples
 
@@ -62,7 +62,7 @@ def _vitals(table: pd.DataFrame) -> str:
 
 
 def _headed(*names: str) -> Callable[[pd.DataFrame], str]:
-    return lambda table: exports.to_csv(table.assign(wind_kt=table["wind_kt"] // 2).set_axis(names, axis="columns"))
+    return lambda table: table_text.to_csv(table.assign(wind_kt=table["wind_kt"] // 2).set_axis(names, axis="columns"))
 
 
 def _saved(table: pd.DataFrame) -> str:
@@ -74,7 +74,7 @@ def _saved(table: pd.DataFrame) -> str:
 
 def _worded(table: pd.DataFrame) -> str:
     """With times such as 24 Jan 2027 0600Z."""
-    return exports.to_csv(table.assign(time=table["time"].dt.strftime("%d %b %Y %H%MZ")))
+    return table_text.to_csv(table.assign(time=table["time"].dt.strftime("%d %b %Y %H%MZ")))
 
 
 def _workbook(table: pd.DataFrame) -> bytes:
@@ -83,7 +83,7 @@ def _workbook(table: pd.DataFrame) -> bytes:
 
 
 BULK_FORMATS: dict[str, Callable[[pd.DataFrame], str | bytes]] = {
-    "table": exports.to_csv,
+    "table": table_text.to_csv,
     "saved table": _saved,
     "worded table": _worded,
     "workbook": _workbook,

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import typer
 
+from forecasting.forecasts.predict import predict
+from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.paths import MEASURED_ERRORS
 from forecasting.guidance.runs import HOURS
-from forecasting.prediction.predict import predict
-from forecasting.prediction.starts import Starts, starts
 from forecasting.predictors import windows
 from forecasting.predictors.inputs import STEP_H
 from forecasting.predictors.path import GivenTrack

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from forecasting.models.model import load_model
-from forecasting.prediction.predict import predict
-from forecasting.prediction.starts import starts
+from forecasting.forecasts.predict import predict
+from forecasting.forecasts.starts import starts
+from forecasting.model_files.model import load_model
 from forecasting.tracks import archive
 from forecasting.tracks.tables import Tracks
 from forecasting.verification.cases import outcomes

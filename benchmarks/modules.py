@@ -13,21 +13,21 @@ import numpy as np
 import pandas as pd
 import typer
 
-from forecasting import methods, modules
+from forecasting import corrections, methods
 from forecasting.api.training import training_tracks
+from forecasting.bands.outlook import Outlook
+from forecasting.bands.spread import LEVELS
+from forecasting.corrections import shear
+from forecasting.corrections.form import BETWEEN_KNOTS
+from forecasting.forecasts.predict import predict
+from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.runs import latest_runs
 from forecasting.methods.learner import SCALE_KT
-from forecasting.models.model import Model, shipped
-from forecasting.models.outlook import Outlook
-from forecasting.models.spread import LEVELS
-from forecasting.modules import shear
-from forecasting.modules.correction import BETWEEN_KNOTS
-from forecasting.prediction.predict import predict
-from forecasting.prediction.starts import Starts, starts
+from forecasting.model_files.model import Model, shipped
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H, lead_index
 from forecasting.predictors.shear import Shear
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
 from forecasting.tracks.tables import Tracks
 from forecasting.training import lessons, scoring
 from forecasting.training.modules import fit_module
@@ -195,10 +195,12 @@ def main(data: Path, refit: bool = False) -> None:
             lesson, shift_penalty=replace(lesson.shift_penalty, by_term=lesson.shift_penalty.by_term | free_units)
         )
         score_guidance(
-            guidance, model.with_module(modules.GUIDANCE, fit_module(lesson, rng)), "Guidance with evolved units"
+            guidance, model.with_module(corrections.GUIDANCE, fit_module(lesson, rng)), "Guidance with evolved units"
         )
         lesson = replace(lessons.shear_lesson(sheared, model, rng), hidden_units=False)
-        score_shear(sheared, model.with_module(modules.SHEAR, fit_module(lesson, rng)), "Shear without hidden units")
+        score_shear(
+            sheared, model.with_module(corrections.SHEAR, fit_module(lesson, rng)), "Shear without hidden units"
+        )
 
 
 if __name__ == "__main__":

@@ -14,8 +14,8 @@ import typer
 from joblib.externals.loky import get_reusable_executor
 
 from forecasting.cli import output
-from forecasting.cmtl.coevolution import population_size, turn_cost
-from forecasting.cmtl.strategy import cma
+from forecasting.coevolution.strategy import cma
+from forecasting.coevolution.turns import population_size, turn_cost
 from forecasting.experiments import cmtl
 from forecasting.experiments.cmtl.recipes import PAPER
 from forecasting.experiments.cmtl.training import DEPTH, EVALUATIONS, HIDDEN, cascade

@@ -15,13 +15,13 @@ import typer
 from forecasting import methods
 from forecasting.api.skill import FIRST_REPORTING_SEASON, in_seasons, synoptic_starts
 from forecasting.api.stores import load_tracks
+from forecasting.bands.outlook import Outlook
+from forecasting.forecasts.predict import predict
+from forecasting.forecasts.starts import Starts
 from forecasting.guidance.runs import latest_runs
-from forecasting.models.model import Model, load_model
-from forecasting.models.outlook import Outlook
-from forecasting.prediction.predict import predict
-from forecasting.prediction.starts import Starts
+from forecasting.model_files.model import Model, load_model
 from forecasting.predictors.shear import known_shear
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
 from forecasting.tracks.tables import Tracks
 from forecasting.training import lessons
 from forecasting.verification import cases, expected
@@ -31,15 +31,17 @@ LEADS_H = (6, 12, 24, 48, 72, 96, 120)
 FINAL = ReadOptions(final=True)
 
 
-def _cases(found: Starts, truth: pd.DataFrame, others: dict[str, Outlook], model: Model | None = None) -> cases.Cases:
+def _cases(
+    found: Starts, truth: pd.DataFrame, others: dict[str, Outlook], model: Model | None = None
+) -> cases.ScoredCases:
     """`others`, then the cascade and the baselines from the fixes alone."""
     alone = {expected.FIXES: methods.DEFAULT} | {name: name for name in methods.BASELINES}
     outlooks = {name: predict(found, method, model=model).outlook for name, method in alone.items()}
     groups = cases.grouped(found.fixes, found.windows.subtask)
-    return cases.Cases(groups, *cases.outcomes(found.fixes, truth), others | outlooks)
+    return cases.ScoredCases(groups, *cases.outcomes(found.fixes, truth), others | outlooks)
 
 
-def from_fixes(real_time: Tracks, truth: pd.DataFrame, model: Model) -> cases.Cases:
+def from_fixes(real_time: Tracks, truth: pd.DataFrame, model: Model) -> cases.ScoredCases:
     if max(model.metadata.seasons) >= FIRST_REPORTING_SEASON:
         raise typer.BadParameter(f"The model must not have learnt from season {FIRST_REPORTING_SEASON} or later.")
     later = in_seasons(real_time, (FIRST_REPORTING_SEASON, 9999))
@@ -53,7 +55,7 @@ def _shear_of(fixes: pd.DataFrame, sheared: Tracks) -> pd.DataFrame:
     return sheared.environment.assign(storm=sheared.environment["storm"].map(new_ids)).dropna(subset="storm")
 
 
-def with_shear(real_time: Tracks, truth: pd.DataFrame, sheared: Tracks) -> cases.Cases:
+def with_shear(real_time: Tracks, truth: pd.DataFrame, sheared: Tracks) -> cases.ScoredCases:
     """The present shear is reanalysed, so it is given the error of an estimate made on the day."""
     found = synoptic_starts(real_time)
     reanalysed = known_shear(found.fixes, _shear_of(truth, sheared))
@@ -63,7 +65,7 @@ def with_shear(real_time: Tracks, truth: pd.DataFrame, sheared: Tracks) -> cases
     return _cases(found, truth, {expected.SHEAR: outlook})
 
 
-def with_guidance(tracks: Tracks) -> cases.Cases:
+def with_guidance(tracks: Tracks) -> cases.ScoredCases:
     """FNV3's run of the cycle before, which is the newest that a forecaster has."""
     found = synoptic_starts(Tracks(tracks.fixes))
     runs = latest_runs(found.fixes, tracks.guidance, USUAL_DELAY_H)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from forecasting.tracks.reading import read
+from forecasting.reading.read import read
 from tests.ensembles import weather_lab
 
 MEMBERS = (1_000, 10_000)

@@ -52,12 +52,12 @@ if TYPE_CHECKING:
     from forecasting.api.training import train as train
     from forecasting.api.training import train_module as train_module
     from forecasting.api.watching import watch as watch
-    from forecasting.errors import InputError as InputError
-    from forecasting.models.model import load_model as load_model
+    from forecasting.model_files.model import load_model as load_model
     from forecasting.products.units import ExportUnits as ExportUnits
+    from forecasting.reading.formats.base import ReadOptions as ReadOptions
+    from forecasting.support.errors import InputError as InputError
     from forecasting.threats.own_places import add_place as add_place
     from forecasting.threats.own_places import remove_place as remove_place
-    from forecasting.tracks.readers.base import ReadOptions as ReadOptions
 
 _NAMES = {
     "api.forecasts": ("explain", "forecast"),
@@ -79,9 +79,9 @@ _NAMES = {
     "api.live": ("live_storms", "close", "reopen"),
     "api.issuing": ("issue", "issued", "issued_forecast", "withdraw"),
     "api.own": ("my_forecast", "discard_draft", "aid_name"),
-    "errors": ("InputError",),
-    "models.model": ("load_model",),
-    "tracks.readers.base": ("ReadOptions",),
+    "support.errors": ("InputError",),
+    "model_files.model": ("load_model",),
+    "reading.formats.base": ("ReadOptions",),
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 __all__ = list(_HOMES)

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 
 
 def _allow_any_name() -> None:

@@ -17,7 +17,7 @@ from storm_names import storm_names
 
 from forecasting.predictors import geography
 from forecasting.predictors.geography import BLUR_KM, CLIMATE_STEP, LAND_STEP, LAT_LIMIT
-from forecasting.resources import DATA
+from forecasting.support.resources import DATA
 from forecasting.tracks.fixes import KM_PER_DEGREE
 
 BEST_TRACKS = DATA / "jtwc/best_tracks.parquet"

@@ -14,18 +14,18 @@ import typer
 from scipy import stats
 
 from forecasting.api.training import training_tracks
+from forecasting.forecasts.predict import predict
+from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.runs import latest_runs
-from forecasting.prediction.predict import predict
-from forecasting.prediction.starts import Starts, starts
 from forecasting.predictors import path
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H
+from forecasting.reading.formats.base import ReadOptions
 from forecasting.threats import constants, sizes
 from forecasting.threats.constants import Constants
 from forecasting.threats.tracks import FITTED_AID, drift_terms, spread_terms
 from forecasting.tracks.fixes import KM_PER_DEGREE, instants, season, wrap
 from forecasting.tracks.radii import THRESHOLDS_KT
-from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.tables import Tracks
 
 RUN_AGES_H = (0, 6, 12, 24)

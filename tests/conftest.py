@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from forecasting.tracks.downloads import addresses, transfer
+from forecasting.downloads import addresses, transfer
 from tests.publishers import publishers
 
 settings.register_profile(

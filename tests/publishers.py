@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from forecasting.tracks.downloads import addresses, feeds
+from forecasting.downloads import addresses, feeds
 from tests import samples
 from tests.serving import web_server
 

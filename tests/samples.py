@@ -6,8 +6,8 @@ import zipfile
 import pandas as pd
 
 from forecasting.api.stores import load_tracks
-from forecasting.tracks.files import File
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.files import File
+from forecasting.reading.formats.base import ReadOptions
 
 WINSTON = "2016041S14170"
 

@@ -9,11 +9,11 @@ import plotly.graph_objects as go
 
 from forecasting.guidance.runs import HOURS
 from forecasting.predictors.inputs import STEP_H
+from forecasting.support.wording import position
 from forecasting.threats.assessment import Threats
 from forecasting.threats.gale_field import Polygon
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import instants, wrap
-from forecasting.wording import position
 
 from ..case import Case
 from ..colours import GALES, OBSERVED, SUBTASK_COLOURS, faded

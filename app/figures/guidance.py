@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from forecasting.guidance.aids import Kind
+from forecasting.guidance.aids import AidKind
 from forecasting.guidance.runs import Runs, member_winds
 
 from ..case import Case
@@ -24,8 +24,8 @@ def _name(runs: Runs, run: int) -> str:
 def _ranked(case: Case) -> list[int]:
     """The runs that forecast a wind, with those that count for most first."""
     runs, votes = case.start.runs, case.start.votes
-    keys = runs.name.astype(str), -votes.weight, votes.is_global, ~runs.are(Kind.OFFICIAL), votes.weight == 0
-    is_drawn = np.isfinite(runs.wind_kt).any(axis=1) & ~runs.are(Kind.CHANCE, Kind.TRACK)
+    keys = runs.name.astype(str), -votes.weight, votes.is_global, ~runs.are(AidKind.OFFICIAL), votes.weight == 0
+    is_drawn = np.isfinite(runs.wind_kt).any(axis=1) & ~runs.are(AidKind.CHANCE, AidKind.TRACK)
     return [run for run in np.lexsort(keys).tolist() if is_drawn[run]]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forecasting import methods
-from forecasting.prediction.predict import Forecast
+from forecasting.forecasts.predict import Forecast
 from forecasting.predictors.inputs import lead_index
 from forecasting.tracks.fixes import CYCLE, instants
 

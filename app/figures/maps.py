@@ -11,7 +11,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.predictors.geography import coastlines
-from forecasting.wording import count
+from forecasting.support.wording import count
 
 from ..colours import OBSERVED, faded
 from ..display import Display

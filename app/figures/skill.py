@@ -7,11 +7,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting import methods
+from forecasting.support.wording import count
 from forecasting.tracks.fixes import instants
 from forecasting.verification import expected
 from forecasting.verification.cases import AID
 from forecasting.verification.season_cases import OFFICE
-from forecasting.wording import count
 
 from ..colours import GUIDANCE_COLOURS, METHOD_COLOURS, METHOD_DASHES, OBSERVED, OWN, SUBTASK_COLOURS, faded
 from ..display import Display

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from forecasting.desk.glance import HOUR, Glance
+from forecasting.api.glance import HOUR, Glance
 from forecasting.predictors.inputs import LEADS_H
 
 from ..colours import OBSERVED, faded

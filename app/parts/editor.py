@@ -12,13 +12,13 @@ from forecasting.desk import editing
 from forecasting.desk.database import Desk
 from forecasting.desk.editing import Edited
 from forecasting.desk.loading import Entry
-from forecasting.errors import AmbiguousError, InputError
-from forecasting.tracks.cleaning import check_shear
+from forecasting.reading.cleaning import check_shear
+from forecasting.reading.formats.times import utc
+from forecasting.reading.formats.values import bearing, latitude, longitude
+from forecasting.support.errors import AmbiguousError, InputError
+from forecasting.support.wording import position
 from forecasting.tracks.conflicts import Version
-from forecasting.tracks.readers.times import utc
-from forecasting.tracks.readers.values import bearing, latitude, longitude
 from forecasting.tracks.selection import agency_label
-from forecasting.wording import position
 
 from .. import access, state
 from ..display import Display, moment

@@ -10,14 +10,15 @@ from uuid import uuid4
 
 import streamlit as st
 
-from forecasting.desk import ledger, office
+from forecasting.desk import office
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
-from forecasting.errors import InputError
-from forecasting.prediction.own import maker
+from forecasting.issuing import ledger
+from forecasting.own_forecast.forecast import maker
 from forecasting.predictors.inputs import SUBTASKS
 from forecasting.products.formats import FILE_TYPES, Form, atcf_numbers, text_of
 from forecasting.products.units import NAMED_SCALES, ExportUnits, Unit
+from forecasting.support.errors import InputError
 
 from .. import access
 from ..briefing import briefing

@@ -5,11 +5,11 @@ import time
 import streamlit as st
 
 from forecasting.api.fetching import kept_course
-from forecasting.errors import InputError
-from forecasting.tracks.downloads import terms, wishes
-from forecasting.tracks.downloads.fetching import Fetching, needs_terms
-from forecasting.tracks.downloads.outcomes import Download, Status
-from forecasting.tracks.files import File
+from forecasting.downloads import terms, wishes
+from forecasting.downloads.fetching import Fetching, needs_terms
+from forecasting.downloads.outcomes import Download, Status
+from forecasting.reading.files import File
+from forecasting.support.errors import InputError
 
 from .. import access
 from .messages import plain

@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from forecasting import exports
+from forecasting.reading.files import File
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.formats.frame import NamedFrame
+from forecasting.support import table_text
 from forecasting.tracks import archive
-from forecasting.tracks.files import File
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.tracks.readers.frame import Frame
 from forecasting.tracks.units import LEAST_FACTOR, PER_KNOT
 
 from . import settings
@@ -38,7 +38,8 @@ def clear() -> None:
 def sample() -> File:
     fixes = archive.southern().loc[lambda fixes: fixes["storm"] == FAMOUS].head(9)
     return File(
-        "sample.csv", exports.to_csv(fixes[["time", "lat", "lon", "wind_kt"]].assign(storm="Winston sample")).encode()
+        "sample.csv",
+        table_text.to_csv(fixes[["time", "lat", "lon", "wind_kt"]].assign(storm="Winston sample")).encode(),
     )
 
 
@@ -132,7 +133,11 @@ def typed() -> Intake:
             "A row needs its time, its wind, and both or neither of latitude and longitude."
         )
     files: list[File] = (
-        [Frame.of(rows.where(complete).rename(columns={"Wind": f"Wind ({unit}, {period})"}), "typed", first_line=1)]
+        [
+            NamedFrame.of(
+                rows.where(complete).rename(columns={"Wind": f"Wind ({unit}, {period})"}), "typed", first_line=1
+            )
+        ]
         if complete.any()
         else []
     )

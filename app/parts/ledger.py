@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.api import issuing
-from forecasting.desk import ledger
 from forecasting.desk.database import Desk
+from forecasting.issuing import ledger
 from forecasting.tracks.units import OVERALL_FACTOR
 
 from .. import access, state

@@ -11,10 +11,10 @@ from forecasting.desk import arranging, catalogue, editing, history, journal, li
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
-from forecasting.errors import AmbiguousError
+from forecasting.support.errors import AmbiguousError
+from forecasting.support.wording import position
 from forecasting.tracks.in_force import in_force
 from forecasting.tracks.selection import agency_label
-from forecasting.wording import position
 
 from .. import access, state
 from ..display import moment, storm_label

@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from forecasting.desk.journal import UNDOABLE, Change
-from forecasting.errors import InputError
-from forecasting.progress import Progress
+from forecasting.support.errors import InputError
+from forecasting.support.progress import Progress
 
 from ..figures.base import CONFIG, alt_text
 from ..markup import unseen

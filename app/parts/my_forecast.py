@@ -5,12 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from forecasting.desk import beginnings, ledger, office
+from forecasting.desk import office
 from forecasting.desk.database import Desk
-from forecasting.desk.drafts import Draft
-from forecasting.errors import InputError
-from forecasting.prediction.judgement import Judgement
-from forecasting.prediction.own_track import on_own_track
+from forecasting.issuing import beginnings, ledger
+from forecasting.issuing.drafts import Draft
+from forecasting.own_forecast.judgement import Judgement
+from forecasting.own_forecast.track import on_own_track
+from forecasting.support.errors import InputError
 
 from .. import state
 from ..case import Case

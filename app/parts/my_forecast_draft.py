@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import streamlit as st
 
-from forecasting.desk import drafts, office
+from forecasting.desk import office
 from forecasting.desk.database import Desk
-from forecasting.desk.drafts import Draft
 from forecasting.desk.journal import Change
-from forecasting.prediction import own
-from forecasting.prediction.carrying import Earlier
-from forecasting.prediction.judgement import Judgement
+from forecasting.issuing import drafts
+from forecasting.issuing.drafts import Draft
+from forecasting.own_forecast import forecast as own
+from forecasting.own_forecast.carrying import Earlier
+from forecasting.own_forecast.judgement import Judgement
 
 from .. import access
 from ..case import Case

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from forecasting.desk import beginnings
 from forecasting.desk.database import Desk
-from forecasting.desk.drafts import Draft, OvertakenError
-from forecasting.errors import InputError
-from forecasting.prediction.carrying import Units
-from forecasting.prediction.judgement import EXTRAPOLATED, WARNING_LEADS_H, Judgement, Position, Wind
-from forecasting.prediction.own_track import aid_tracks, path_of
+from forecasting.issuing import beginnings
+from forecasting.issuing.drafts import Draft, OvertakenError
+from forecasting.own_forecast.carrying import Units
+from forecasting.own_forecast.judgement import EXTRAPOLATED, WARNING_LEADS_H, Judgement, Position, Wind
+from forecasting.own_forecast.track import aid_tracks, path_of
 from forecasting.predictors.inputs import lead_index
+from forecasting.support.errors import InputError
+from forecasting.support.wording import position
 from forecasting.tracks.fixes import wrap
-from forecasting.wording import position
 
 from ..case import Case
 from ..display import METHOD_NAMES, Display, moment

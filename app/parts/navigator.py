@@ -6,9 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from forecasting.errors import InputError
-from forecasting.tracks.readers.times import utc
-from forecasting.wording import iso
+from forecasting.reading.formats.times import utc
+from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 
 from .. import state
 from ..display import moment

@@ -8,11 +8,11 @@ import streamlit as st
 from forecasting.desk import arranging, catalogue, editing, journal, live
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry, State
+from forecasting.support.wording import count
 from forecasting.threats import own_places
 from forecasting.tracks.conflicts import Cause, Conflict, Version
 from forecasting.tracks.selection import agency_label
 from forecasting.tracks.units import to_knots
-from forecasting.wording import count
 
 from .. import access, state
 from ..display import Display, moment

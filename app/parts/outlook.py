@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from forecasting.prediction import reasons
-from forecasting.prediction.predict import Forecast
+from forecasting.forecasts import ingredients
+from forecasting.forecasts.predict import Forecast
 from forecasting.predictors.inputs import lead_index
 
 from ..case import Case, Trial
@@ -25,7 +25,7 @@ def _describe(case: Case, trial: Trial, tried: Forecast, display: Display) -> No
     winds = " and not ".join(display.text(each.median_kt[0, two_days]) for each in (ours, theirs))
     sentences = [
         f"Trial, not saved. Present wind: {display.text(tried.starts.wind_kt[0])} {display.label}.",
-        reasons.shear(tried, 0),
+        ingredients.shear(tried, 0),
         f"The wind at 48 h would be {winds} {display.label}, and the chance of rapid intensification "
         f"{percent(ours.p_rapid[0, 0])} and not {percent(theirs.p_rapid[0, 0])}.",
     ]

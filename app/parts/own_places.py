@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
+from forecasting.support.wording import position
 from forecasting.threats import own_places
-from forecasting.wording import position
 
 from .messages import plain
 

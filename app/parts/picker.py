@@ -8,7 +8,7 @@ from forecasting.desk import catalogue
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry, State
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 
 from .. import state
 from ..storm import Storm

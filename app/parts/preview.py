@@ -5,8 +5,8 @@ import streamlit as st
 from forecasting.desk import saving
 from forecasting.desk.database import Desk
 from forecasting.desk.plan import Fate, Plan, StormPlan
+from forecasting.support.wording import count, iso
 from forecasting.tracks.selection import agency_label
-from forecasting.wording import count, iso
 
 from .. import access, state
 from ..case import Case

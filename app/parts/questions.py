@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from forecasting.errors import AmbiguousError, InputError
-from forecasting.tracks.readers import unheaded
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats import unheaded
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import AmbiguousError, InputError
 
 from .messages import plain
 

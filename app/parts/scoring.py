@@ -6,9 +6,9 @@ from forecasting import methods
 from forecasting.api import skill
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
+from forecasting.support.wording import count
 from forecasting.verification.scores import Verification
-from forecasting.wording import count
 
 from .. import state
 from ..display import METHOD_NAMES, Display

@@ -5,14 +5,14 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from forecasting import exports
 from forecasting.api.season import desk_seasons, season_report
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
+from forecasting.support import table_text
+from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 from forecasting.verification.season import SeasonReport
 from forecasting.verification.season_cases import OFFICE
-from forecasting.wording import iso
 
 from .. import state
 from ..display import Display, moment
@@ -54,7 +54,9 @@ def _downloads(report: SeasonReport) -> None:
         st.caption("CSV, in 1-minute knots")
         for name, table in report.tables().items():
             file_name = f"cyclocast-season-{report.season}-{name}.csv"
-            st.download_button(_DOWNLOADS[name], partial(exports.to_csv, table), file_name, "text/csv", type="tertiary")
+            st.download_button(
+                _DOWNLOADS[name], partial(table_text.to_csv, table), file_name, "text/csv", type="tertiary"
+            )
 
 
 def _open_storm(case: pd.Series) -> None:

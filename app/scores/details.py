@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pandas as pd
 
+from forecasting.support.wording import count
 from forecasting.verification.cases import INTENSITY_EDGES_KT, INTENSITY_LABELS
-from forecasting.wording import count
 
 from ..display import Display
 from .names import BASINS, event_name, forecast_name

@@ -1,6 +1,6 @@
 """What forecasts, basins and events are called beside their scores."""
 
-from forecasting.models.spread import RAPID
+from forecasting.bands.spread import RAPID
 from forecasting.verification import expected
 from forecasting.verification.cases import AID
 from forecasting.verification.season_cases import OFFICE

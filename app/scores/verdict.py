@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from forecasting.support.wording import count
 from forecasting.verification import expected
-from forecasting.wording import count
 
 from ..display import Display
 from .names import BASINS, forecast_name

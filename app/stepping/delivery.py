@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from forecasting.errors import InputError
-from forecasting.wording import iso
+from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 
 from ..figures.base import CONFIG
 from . import browser

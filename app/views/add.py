@@ -5,10 +5,10 @@ import streamlit as st
 from forecasting.desk import catalogue, saving
 from forecasting.desk.database import Desk
 from forecasting.desk.plan import NEW_STORM, Plan
-from forecasting.errors import InputError
-from forecasting.tracks.files import File, digest_of
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.tracks.reading import Reading, read
+from forecasting.reading.files import File, digest_of
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.read import Reading, read
+from forecasting.support.errors import InputError
 
 from .. import state
 from ..display import moment, storm_label

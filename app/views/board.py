@@ -6,13 +6,14 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from forecasting.desk import catalogue, glance, live
+from forecasting.api import glance
+from forecasting.api.glance import Glance, Threat, Unforecast
+from forecasting.bands.spread import RAPID
+from forecasting.desk import catalogue, live
 from forecasting.desk.database import Desk, LockedError
-from forecasting.desk.glance import Glance, Threat, Unforecast
 from forecasting.desk.loading import Entry
-from forecasting.models.spread import RAPID
+from forecasting.support.wording import count
 from forecasting.tracks.units import PER_KNOT, whole
-from forecasting.wording import count
 
 from .. import board_markup, cards, markup, state
 from ..board_markup import Clock

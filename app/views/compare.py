@@ -4,9 +4,9 @@ import numpy as np
 import streamlit as st
 
 from forecasting import methods
-from forecasting.prediction import reasons
+from forecasting.forecasts import ingredients
 from forecasting.predictors.inputs import USUAL_LEADS_H, lead_index
-from forecasting.wording import count
+from forecasting.support.wording import count
 
 from .. import markup, stages, state
 from ..case import Case
@@ -72,7 +72,7 @@ def show() -> None:
         st.info(plain(f"Left out of every forecast here: {', '.join(without)}. Change this in Options on Forecast."))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"**Every subtask from {moment(case.time, True)}** · {' + '.join(reasons.ingredients(case.forecast, 0))}",
+            f"**Every subtask from {moment(case.time, True)}** · {' + '.join(ingredients.in_words(case.forecast, 0))}",
             width="stretch",
         )
         chosen = state.choose_many(

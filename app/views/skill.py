@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forecasting import methods
-from forecasting.models.model import shipped
+from forecasting.model_files.model import shipped
 
 from ..parts import expected_skill, ledger, scoring, season_report, settings
 from ..parts.choices import segments

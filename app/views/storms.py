@@ -10,9 +10,9 @@ import streamlit as st
 from forecasting.desk import arranging, catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import State
+from forecasting.support.wording import count
 from forecasting.tracks import archive, ids, selection
 from forecasting.tracks.fixes import basin as basin_of
-from forecasting.wording import count
 
 from .. import access, markup, state
 from ..display import Display, moment, storm_label

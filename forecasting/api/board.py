@@ -4,9 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from forecasting.desk import glance, live
+from forecasting.api import glance
+from forecasting.api.glance import HOUR, Glance, Threat, Unforecast
+from forecasting.desk import live
 from forecasting.desk.database import Desk
-from forecasting.desk.glance import HOUR, Glance, Threat, Unforecast
 from forecasting.predictors.inputs import lead_index
 
 _COLUMNS = ["storm", "name", "last_fix", "wind_kt", "trend_kt", "trend_h", "wind_24h_kt", "p_ri"]

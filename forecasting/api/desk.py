@@ -12,13 +12,13 @@ from forecasting.desk import history as versions
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
 from forecasting.desk.loading import State
-from forecasting.errors import InputError
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.formats.times import utc
+from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 from forecasting.tracks.conflicts import Conflict, Version
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.tracks.readers.times import utc
 from forecasting.tracks.schema import KEY, TEXT, TIME, Schema
 from forecasting.tracks.selection import agency_label
-from forecasting.wording import iso
 
 Time = str | datetime
 _CONFLICTS = Schema(

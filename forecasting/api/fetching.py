@@ -8,13 +8,13 @@ from forecasting.api.stores import import_files
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.plan import Plan
-from forecasting.errors import InputError
-from forecasting.progress import Progress, silent
+from forecasting.downloads import terms, wishes
+from forecasting.downloads.fetching import Fetching, needs_terms
+from forecasting.downloads.outcomes import Outcome, Status
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
+from forecasting.support.progress import Progress, silent
 from forecasting.tracks.course import Course, courses
-from forecasting.tracks.downloads import terms, wishes
-from forecasting.tracks.downloads.fetching import Fetching, needs_terms
-from forecasting.tracks.downloads.outcomes import Outcome, Status
-from forecasting.tracks.readers.base import ReadOptions
 
 log = logging.getLogger("forecasting")
 

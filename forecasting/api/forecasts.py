@@ -10,23 +10,23 @@ import numpy as np
 import pandas as pd
 
 from forecasting.api.stores import Sources, load_tracks, log, with_final
-from forecasting.errors import InputError
+from forecasting.forecasts import ingredients
+from forecasting.forecasts.drivers import DRIVERS, drivers_kt
+from forecasting.forecasts.predict import Forecast, predict
+from forecasting.forecasts.similar import similar_storms
+from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.runs import MAX_AGE
 from forecasting.guidance.votes import MEASURED_FAMILIES
-from forecasting.models.model import Model, load_model
-from forecasting.prediction import reasons
-from forecasting.prediction.drivers import DRIVERS, drivers_kt
-from forecasting.prediction.predict import Forecast, predict
-from forecasting.prediction.similar import similar_storms
-from forecasting.prediction.starts import Starts, starts
+from forecasting.model_files.model import Model, load_model
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.products.table import export_table
 from forecasting.products.units import ExportUnits
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.tracks.readers.times import utc
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.formats.times import utc
+from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 from forecasting.tracks.tables import Tracks
 from forecasting.tracks.units import MAX_SHEAR_KT
-from forecasting.wording import iso
 
 Subtask = int | Literal["all"] | None
 
@@ -89,11 +89,11 @@ def _vote(aid: Any) -> str:
 
 
 def _notes(made: Forecast) -> Iterator[str]:
-    aids, fixes = reasons.aids(made), made.starts.fixes
+    aids, fixes = ingredients.aids(made), made.starts.fixes
     for row, (storm, name, time) in enumerate(zip(fixes["storm"], fixes["name"], fixes["time"], strict=True)):
         title = f"{storm} ({name})" if name and name != storm else storm
-        basis = f"{made.method[row]} from {' + '.join(reasons.ingredients(made, row))}; {reasons.cascade(made, row)[1]}"
-        sentences = f"{title}: from {iso(time)}, {basis}.", reasons.shear(made, row), reasons.track(made, row)
+        basis = f"{made.method[row]} from {' + '.join(ingredients.in_words(made, row))}; {ingredients.cascade(made, row)[1]}"
+        sentences = f"{title}: from {iso(time)}, {basis}.", ingredients.shear(made, row), ingredients.track(made, row)
         yield " ".join(filter(None, sentences))
         for aid in aids[aids["storm"] == storm].itertuples() if len(aids) else ():
             yield f"  {aid.aid} ({aid.kind}, {aid.age_h:g} h old): {_vote(aid)}."
@@ -193,5 +193,5 @@ def explain(
     drivers[[f"{name}_kt" for name in DRIVERS]] = parts_kt.round(1) + 0
     similar = {storm: similar_storms(found.windows, row) for row, storm in enumerate(found.fixes["storm"])}
     return Explanation(
-        drivers, reasons.aids(made), pd.concat(similar, names=["like"]).reset_index(0).reset_index(drop=True)
+        drivers, ingredients.aids(made), pd.concat(similar, names=["like"]).reset_index(0).reset_index(drop=True)
     )

@@ -11,18 +11,19 @@ import numpy as np
 import pandas as pd
 
 from forecasting.api import forecasts, own
-from forecasting.desk import catalogue, ledger
+from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
-from forecasting.desk.ledger import Issued
 from forecasting.desk.loading import Entry
-from forecasting.errors import InputError
-from forecasting.models.model import Model
-from forecasting.prediction.own import with_own_columns
-from forecasting.prediction.predict import QUANTILE_COLUMNS, Forecast, predict
-from forecasting.prediction.starts import Starts
+from forecasting.forecasts.predict import QUANTILE_COLUMNS, Forecast, predict
+from forecasting.forecasts.starts import Starts
+from forecasting.issuing import ledger
+from forecasting.issuing.ledger import Issued
+from forecasting.model_files.model import Model
+from forecasting.own_forecast.forecast import with_own_columns
 from forecasting.predictors.inputs import LEADS_H
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
 from forecasting.tracks.tables import Tracks
 from forecasting.verification import issued as scoring
 

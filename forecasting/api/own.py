@@ -9,23 +9,25 @@ import pandas as pd
 
 from forecasting.api import forecasts
 from forecasting.api.stores import Sources, log
-from forecasting.desk import catalogue, drafts, office
-from forecasting.desk.beginnings import beginnings
+from forecasting.desk import catalogue, office
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
 from forecasting.desk.loading import Entry
-from forecasting.errors import InputError
-from forecasting.models.model import Model
-from forecasting.prediction import own, reasons
-from forecasting.prediction.carrying import Units
-from forecasting.prediction.judgement import Judgement, Position, Wind
-from forecasting.prediction.own import OwnForecast
-from forecasting.prediction.predict import predict
-from forecasting.prediction.starts import Starts
+from forecasting.forecasts import ingredients
+from forecasting.forecasts.predict import predict
+from forecasting.forecasts.starts import Starts
+from forecasting.issuing import drafts
+from forecasting.issuing.beginnings import beginnings
+from forecasting.model_files.model import Model
+from forecasting.own_forecast import forecast as own
+from forecasting.own_forecast.carrying import Units
+from forecasting.own_forecast.forecast import OwnForecast
+from forecasting.own_forecast.judgement import Judgement, Position, Wind
 from forecasting.products.table import export_table
 from forecasting.products.units import ExportUnits
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.wording import iso
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 
 Winds = Mapping[int, float | str]
 Positions = Mapping[int, Sequence[float | str]]
@@ -96,7 +98,7 @@ def made(
         log.info("The draft on the desk was saved at %s%s.", iso(seen.saved_at), seen.author and f" by {seen.author}")
     if kept and edits.draft and (seen is None or forecast.judgement != seen.content.judgement):
         log.info("%s", drafts.save(Desk(), kept.key, forecast, seen, author))
-    log.info("Your own forecast, from %s. %s", iso(fix["time"]), reasons.track(forecast, 0))
+    log.info("Your own forecast, from %s. %s", iso(fix["time"]), ingredients.track(forecast, 0))
     return forecast
 
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from forecasting import resources
 from forecasting.api.forecasts import Choices, find_starts, opened, tracks_for
 from forecasting.api.stores import Sources
-from forecasting.errors import InputError
-from forecasting.models.model import Model
-from forecasting.prediction.predict import Forecast, predict
+from forecasting.forecasts.predict import Forecast, predict
+from forecasting.model_files.model import Model
 from forecasting.products.formats import FILE_TYPES, Form, text_of
 from forecasting.products.units import ExportUnits
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support import resources
+from forecasting.support.errors import InputError
 from forecasting.tracks.tables import Tracks
 
 

@@ -6,12 +6,13 @@ import pandas as pd
 
 from forecasting.api.skill import in_seasons, synoptic_starts
 from forecasting.api.stores import Sources, load_tracks
-from forecasting.desk import catalogue, ledger
+from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
 from forecasting.guidance.runs import MAX_AGE_H
+from forecasting.issuing import ledger
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
 from forecasting.tracks import fixes
-from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.tables import GUIDANCE, Tracks
 from forecasting.verification import season_cases
 from forecasting.verification.availability import USUAL_DELAY_H

@@ -9,15 +9,16 @@ import pandas as pd
 from forecasting import methods
 from forecasting.api.forecasts import opened
 from forecasting.api.stores import Sources, load_tracks, log, with_final
-from forecasting.desk import catalogue, ledger
+from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
-from forecasting.models.model import Model
-from forecasting.prediction.starts import Starts, starts
+from forecasting.forecasts.starts import Starts, starts
+from forecasting.issuing import ledger
+from forecasting.model_files.model import Model
 from forecasting.predictors.inputs import USUAL_LEADS_H
 from forecasting.predictors.windows import usable
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
 from forecasting.tracks.fixes import instants, season
-from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.tables import Tracks
 from forecasting.verification import cases, expected, issued, scores
 from forecasting.verification.scores import Verification

@@ -13,15 +13,15 @@ from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
 from forecasting.desk.plan import NEW_STORM, Plan
-from forecasting.errors import InputError
-from forecasting.progress import Progress, silent
+from forecasting.reading.files import File
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.formats.frame import NamedFrame
+from forecasting.reading.read import Reading, read
+from forecasting.support.errors import InputError
+from forecasting.support.progress import Progress, silent
 from forecasting.tracks import selection
-from forecasting.tracks.files import File
 from forecasting.tracks.fixes import season
 from forecasting.tracks.notes import Code, Note
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.tracks.readers.frame import Frame
-from forecasting.tracks.reading import Reading, read
 from forecasting.tracks.tables import Tracks
 from forecasting.tracks.working import working_tracks
 
@@ -44,7 +44,7 @@ def read_sources(
 ) -> Reading:
     listed = [sources] if isinstance(sources, str | Path | File | pd.DataFrame) else sources
     return read(
-        [Frame.of(each) if isinstance(each, pd.DataFrame) else each for each in listed],
+        [NamedFrame.of(each) if isinstance(each, pd.DataFrame) else each for each in listed],
         options,
         progress,
         worldwide=worldwide,

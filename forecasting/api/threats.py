@@ -9,21 +9,21 @@ from typing import TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from forecasting import threads
 from forecasting.api.forecasts import Choices, find_starts, opened, tracks_for
 from forecasting.api.stores import Sources, log, with_final
-from forecasting.errors import InputError
-from forecasting.models.model import Model
-from forecasting.prediction.own import maker
-from forecasting.prediction.predict import Forecast, predict
-from forecasting.prediction.starts import Starts
+from forecasting.forecasts.predict import Forecast, predict
+from forecasting.forecasts.starts import Starts
+from forecasting.model_files.model import Model
+from forecasting.own_forecast.forecast import maker
 from forecasting.products.table import model_label, present_state
 from forecasting.products.units import ExportUnits
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support import threads
+from forecasting.support.errors import InputError
+from forecasting.support.wording import count, iso
 from forecasting.threats import gazetteer
 from forecasting.threats.assessment import Threats
 from forecasting.threats.gazetteer import Asked
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.wording import count, iso
 
 
 class Request(TypedDict, total=False):

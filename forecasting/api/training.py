@@ -5,16 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from forecasting import methods, modules
+from forecasting import corrections, methods
 from forecasting.api import stores
 from forecasting.api.forecasts import opened
 from forecasting.api.stores import Sources
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
-from forecasting.models.model import Model, shipped
-from forecasting.progress import Progress, silent
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.model_files.model import Model, shipped
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
+from forecasting.support.progress import Progress, silent
 from forecasting.tracks.tables import Tracks
 from forecasting.tracks.working import working_tracks
 from forecasting.training import lessons
@@ -56,16 +56,18 @@ def train_module(
 ) -> Model:
     """Refit one module on tracks with their shear or guidance. Gives `model`, or the shipped one, with that module."""
     base = opened(model) or shipped(methods.DEFAULT)
-    if module not in modules.NAMES or base.metadata.method not in methods.NETWORKS:
+    if module not in corrections.NAMES or base.metadata.method not in methods.NETWORKS:
         raise InputError(
-            f"The modules are {' and '.join(modules.NAMES)}, and they go on top of a network, not a baseline."
+            f"The modules are {' and '.join(corrections.NAMES)}, and they go on top of a network, not a baseline."
         )
     if (tracks := training_tracks(sources, options)).fixes.empty:
         raise InputError("There are no fixes to learn from. Give files, or import some first.")
     progress("Preparing cases", 0, None)
     rng = np.random.default_rng(seed)
     lesson = (
-        lessons.shear_lesson(tracks, base, rng) if module == modules.SHEAR else lessons.guidance_lesson(tracks, base)
+        lessons.shear_lesson(tracks, base, rng)
+        if module == corrections.SHEAR
+        else lessons.guidance_lesson(tracks, base)
     )
     progress("Preparing cases", 1, 1)
     return base.with_module(module, fit_module(lesson, rng, progress))

@@ -8,20 +8,20 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from forecasting import resources, storage
 from forecasting.api.fetching import fetch_wishes, state_terms
 from forecasting.api.forecasts import find_starts, tracks_for
 from forecasting.api.products import product
 from forecasting.api.stores import log
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
-from forecasting.prediction.predict import predict
+from forecasting.downloads import wishes
+from forecasting.forecasts.predict import predict
 from forecasting.products.formats import FILE_TYPES
 from forecasting.products.units import ExportUnits
-from forecasting.progress import silent
-from forecasting.tracks.downloads import wishes
-from forecasting.tracks.files import digest_of
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.files import digest_of
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support import atomic, resources
+from forecasting.support.errors import InputError
+from forecasting.support.progress import silent
 from forecasting.watching import outbox
 from forecasting.watching.arrivals import Settling
 from forecasting.watching.inbox import Inbox, still_growing
@@ -113,7 +113,7 @@ def _alone(lock: Path, refusal: str) -> Iterator[None]:
     """The system frees the lock when its holder ends, however that happens."""
     from filelock import FileLock, Timeout
 
-    storage.check_writable(lock)
+    atomic.check_writable(lock)
     with ExitStack() as held:
         try:
             held.enter_context(FileLock(lock, timeout=0))

@@ -9,10 +9,10 @@ from forecasting.api import desk, live
 from forecasting.cli.options import Agency, author
 from forecasting.cli.output import Format, FormatOption, note, print_table
 from forecasting.desk.journal import Change
-from forecasting.errors import InputError
-from forecasting.tracks.cleaning import check_shear
-from forecasting.tracks.readers import values
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.cleaning import check_shear
+from forecasting.reading.formats import values
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
 
 DeskStorm = Annotated[str, typer.Argument(help="A desk storm's id, ATCF id or name.")]
 AnyDeskStorm = Annotated[str | None, typer.Argument(help="A desk storm's id, ATCF id or name (otherwise all).")]

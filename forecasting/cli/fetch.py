@@ -8,8 +8,8 @@ import typer
 from forecasting.cli.options import author
 from forecasting.cli.output import note, progress_bars
 from forecasting.cli.stores import report_plan
-from forecasting.tracks.downloads import terms, wishes
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.downloads import terms, wishes
+from forecasting.reading.formats.base import ReadOptions
 
 AcceptTerms = Annotated[
     bool, typer.Option("--accept-google-terms", help=f"Accept Weather Lab's terms without being asked: {terms.ADDRESS}")
@@ -43,7 +43,7 @@ def fetch(
 ) -> None:
     """Download tracks and guidance, and keep them on the desk. A feed that fails is reported, and the rest are kept."""
     from forecasting.api.fetching import fetch_wishes
-    from forecasting.tracks.downloads.fetching import needs_terms
+    from forecasting.downloads.fetching import needs_terms
 
     if needs_terms(wanted := wishes.parse(what)):
         offer_terms(accept_google_terms)

@@ -24,12 +24,12 @@ from forecasting.cli.options import (
 from forecasting.cli.output import Format, FormatOption, note, print_document, print_table, print_tables
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
-from forecasting.prediction import adeck
-from forecasting.prediction.predict import Forecast
+from forecasting.forecasts.predict import Forecast
+from forecasting.products import adeck
 from forecasting.products.formats import atcf_numbers
 from forecasting.products.units import ExportUnits
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
 
 Method = Annotated[
     str | None, typer.Option(help=f"One of {', '.join(methods.ALL)} (otherwise the consensus where there is guidance).")

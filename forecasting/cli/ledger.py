@@ -8,7 +8,7 @@ from forecasting.api import issuing
 from forecasting.cli.desk import report
 from forecasting.cli.options import Storm, author
 from forecasting.cli.output import Format, FormatOption, note, print_table
-from forecasting.wording import iso
+from forecasting.support.wording import iso
 
 _NUMBER = typer.Argument(min=1, max=2**62, help="A forecast's number in the ledger.")
 

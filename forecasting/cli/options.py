@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from forecasting.products.units import ScaleName, Unit
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
 
 Files = Annotated[
     list[Path] | None,

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forecasting.errors import InputError
-from forecasting.progress import Progress
+from forecasting.support.errors import InputError
+from forecasting.support.progress import Progress
 from forecasting.tracks.notes import Code, Note
 
 if TYPE_CHECKING:
@@ -34,12 +34,12 @@ FormatOption = Annotated[Format, typer.Option("--format", help="How to print the
 
 
 def print_table(table: "pd.DataFrame", form: str) -> None:
-    from forecasting import exports  # Only here, so that `serve` starts without waiting for pandas.
+    from forecasting.support import table_text  # Only here, so that `serve` starts without waiting for pandas.
 
     if form == Format.table:
-        sys.stdout.writelines(_CONTROL.sub(" ", part) for part in exports.text_parts(table))
+        sys.stdout.writelines(_CONTROL.sub(" ", part) for part in table_text.text_parts(table))
     else:
-        sys.stdout.writelines(exports.json_parts(table) if form == Format.json else exports.csv_parts(table))
+        sys.stdout.writelines(table_text.json_parts(table) if form == Format.json else table_text.csv_parts(table))
 
 
 def print_tables(tables: dict[str, "pd.DataFrame"], chosen: str | None, form: str) -> None:

@@ -8,11 +8,11 @@ import typer
 from forecasting.cli.options import author
 from forecasting.cli.output import note
 from forecasting.desk.loading import Entry
-from forecasting.errors import InputError
-from forecasting.models.model import Model
-from forecasting.prediction.own import OwnForecast
-from forecasting.prediction.starts import Starts
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.forecasts.starts import Starts
+from forecasting.model_files.model import Model
+from forecasting.own_forecast.forecast import OwnForecast
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
 from forecasting.tracks.tables import Tracks
 
 if TYPE_CHECKING:

@@ -10,13 +10,13 @@ from forecasting.api import threats as api
 from forecasting.cli.forecasts import Method, Without
 from forecasting.cli.options import Agency, At, Files, ModelPath, OutTenMinute, OutUnit, Storm, with_reading_options
 from forecasting.cli.output import print_document, print_line, print_table
-from forecasting.errors import InputError
 from forecasting.products.features import collection
 from forecasting.products.units import ExportUnits
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 from forecasting.threats.assessment import Threats
 from forecasting.threats.at_places import CHANCES, LEAST_CHANCE
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.wording import iso
 
 Places = Annotated[
     list[str] | None,

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 import pandas as pd
 import typer
 
-from forecasting import exports
 from forecasting.api.season import season_report
 from forecasting.cli.options import Files, with_reading_options
 from forecasting.cli.output import Format, FormatOption, note, print_line, print_table
-from forecasting.errors import InputError
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support import table_text
+from forecasting.support.errors import InputError
 from forecasting.verification import rapid
 from forecasting.verification.availability import USUAL_DELAY_H
 from forecasting.verification.season import SeasonReport, rounded
@@ -59,7 +59,7 @@ def _print_text(report: SeasonReport, lead_h: int | None) -> None:
 def _print_json(report: SeasonReport) -> None:
     heading = {"season": report.season, "unit": "kt", "averaging_minutes": 1}
     remarks = {"warnings": report.warnings, "notes": report.notes}
-    tables = {name: json.loads(exports.to_json(table)) for name, table in report.tables().items()}
+    tables = {name: json.loads(table_text.to_json(table)) for name, table in report.tables().items()}
     print(json.dumps(heading | remarks | tables))
 
 

@@ -10,9 +10,10 @@ from typing import Annotated
 
 import typer
 
-from forecasting import resources, sign_in
+from forecasting.cli import sign_in
 from forecasting.cli.output import note
-from forecasting.errors import InputError
+from forecasting.support import resources
+from forecasting.support.errors import InputError
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 

@@ -9,9 +9,9 @@ from forecasting.api import stores
 from forecasting.cli.options import Agency, Files, Storm, author, with_reading_options
 from forecasting.cli.output import NOTES_SHOWN, Format, FormatOption, note, print_table, progress_bars
 from forecasting.desk.plan import Plan
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.wording import count, iso
 from forecasting.tracks.tables import RADII, SHEAR
-from forecasting.wording import count, iso
 
 _TRACK_COLUMNS = ["storm", "name", "time", "lat", "lon", "wind_kt", "kind", "aid", "base_time", "agency", "atcf_id"]
 _TRACK_COLUMNS += ["given_wind", "given_unit", "given_minutes"]

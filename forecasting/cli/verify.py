@@ -11,9 +11,9 @@ from forecasting import methods
 from forecasting.api import skill
 from forecasting.cli.options import Files, ModelPath, with_reading_options
 from forecasting.cli.output import Format, FormatOption, print_tables
-from forecasting.errors import InputError
 from forecasting.predictors.inputs import USUAL_LEADS_H
-from forecasting.tracks.readers.base import ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import InputError
 
 
 def _seasons(text: str) -> tuple[int, int]:

@@ -11,10 +11,10 @@ from forecasting.api import watching
 from forecasting.cli.fetch import AcceptTerms, offer_terms
 from forecasting.cli.options import OutScale, OutTenMinute, OutUnit, author, with_reading_options
 from forecasting.cli.output import note
+from forecasting.downloads.fetching import needs_terms
 from forecasting.products.units import ExportUnits
-from forecasting.tracks.downloads.fetching import needs_terms
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.wording import count
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.wording import count
 
 
 @with_reading_options

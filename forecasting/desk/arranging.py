@@ -9,16 +9,16 @@ import pandas as pd
 from forecasting.desk import differences, editing, facts, journal, listing, loading
 from forecasting.desk.database import Desk
 from forecasting.desk.facts import Fact, Facts, Split, Statement
-from forecasting.desk.journal import Change, Kind
+from forecasting.desk.journal import Change, ChangeKind
 from forecasting.desk.loading import Entry, State
-from forecasting.errors import AmbiguousError, InputError
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.support.errors import AmbiguousError, InputError
+from forecasting.support.wording import count, iso
 from forecasting.tracks import ids, matching, selection
 from forecasting.tracks.course import courses
 from forecasting.tracks.in_force import in_force
-from forecasting.tracks.readers.base import ReadOptions
 from forecasting.tracks.record import FIX, Rank
 from forecasting.tracks.selection import agency_label
-from forecasting.wording import count, iso
 
 MAX_NAME = 80
 _TIME_OF = {"observations": "time", "edits": "time", "guidance": "base_time", "ledger": "base_time"}
@@ -26,7 +26,9 @@ _TIME_OF |= {"environment": "coalesce(base_time, time)", "drafts": "base_time"}
 """The tables whose rows go with a storm, and the time by which each row is placed."""
 
 
-def _state(db: sqlite3.Connection, kind: Kind, text: str, author: str, key: int, statements: list[Statement]) -> Change:
+def _state(
+    db: sqlite3.Connection, kind: ChangeKind, text: str, author: str, key: int, statements: list[Statement]
+) -> Change:
     change = journal.begin(db, kind, text, author, [key])
     facts.state(db, change.number, key, statements)
     listing.refresh(db, change.number, [key])
@@ -61,7 +63,7 @@ def rename(desk: Desk, key: int, name: str, author: str = "") -> Change:
         storm = loading.kept(db, key)
         _check_is_free(db, name, key)
         statements = [(Fact.ALIAS, storm.storm), *_naming(name, facts.load(db, [key])[key])]
-        return _state(db, Kind.RENAME, f"Renamed {storm.title} to {name.strip()}.", author, key, statements)
+        return _state(db, ChangeKind.RENAME, f"Renamed {storm.title} to {name.strip()}.", author, key, statements)
 
 
 def _fixes(db: sqlite3.Connection, storm: Entry) -> tuple[pd.DataFrame, str | None]:
@@ -86,7 +88,7 @@ def choose_track(desk: Desk, key: int, agency: str, author: str = "") -> Change:
         storm = loading.kept(db, key)
         agency = _agency(_fixes(db, storm)[0], agency, storm.title)
         text = f"Made the {agency_label(agency)} track the working track of {storm.title}."
-        return _state(db, Kind.TRACK, text, author, key, [(Fact.TRACK, agency), (Fact.CHOSEN_TRACK, agency)])
+        return _state(db, ChangeKind.TRACK, text, author, key, [(Fact.TRACK, agency), (Fact.CHOSEN_TRACK, agency)])
 
 
 def set_factor(desk: Desk, key: int, factor: float | None, author: str = "") -> Change:
@@ -94,13 +96,15 @@ def set_factor(desk: Desk, key: int, factor: float | None, author: str = "") -> 
     ReadOptions(factor=factor)
     with desk.writing() as db:
         text = f"Set the 10-minute factor of {loading.kept(db, key).title} to {factor or 'the usual one'}."
-        return _state(db, Kind.FACTOR, text, author, key, [(Fact.FACTOR, factor)])
+        return _state(db, ChangeKind.FACTOR, text, author, key, [(Fact.FACTOR, factor)])
 
 
 def remove(desk: Desk, key: int, author: str = "") -> Change:
     """Take a storm off the desk. Files saved later make a new storm, and do not bring this one back."""
     with desk.writing() as db:
-        return _state(db, Kind.REMOVE, f"Removed {loading.kept(db, key).title}.", author, key, [(Fact.REMOVED, True)])
+        return _state(
+            db, ChangeKind.REMOVE, f"Removed {loading.kept(db, key).title}.", author, key, [(Fact.REMOVED, True)]
+        )
 
 
 def restore(desk: Desk, key: int, author: str = "") -> Change:
@@ -108,7 +112,7 @@ def restore(desk: Desk, key: int, author: str = "") -> Change:
     with desk.writing() as db:
         if (storm := loading.entry(db, key)) is None or storm.state != State.REMOVED:
             raise InputError("That storm is not among the removed ones. Someone may have restored it already.")
-        return _state(db, Kind.RESTORE, f"Restored {storm.title}.", author, key, [(Fact.REMOVED, False)])
+        return _state(db, ChangeKind.RESTORE, f"Restored {storm.title}.", author, key, [(Fact.REMOVED, False)])
 
 
 def _rows(db: sqlite3.Connection, key: int, split: Split | None = None) -> dict[str, list[int]]:
@@ -140,7 +144,7 @@ def split(
         rule = replace(rule, key=listing.new_key(db, fixes.loc[leaving, "time"].min()))
         part = "fixes" if agency is None else f"{agency_label(rule.agency or '')} fixes"
         text = f"Split the {part}{f' from {iso(at)}' if at else ''} off {storm.title}, as {name.strip()}."
-        change = journal.begin(db, Kind.SPLIT, text, author, [key, rule.key])
+        change = journal.begin(db, ChangeKind.SPLIT, text, author, [key, rule.key])
         inherited = [(Fact.TRACK, working), (Fact.FACTOR, facts.load(db, [key])[key].factor)]
         facts.state(db, change.number, rule.key, _naming(name, Facts()) + inherited)
         facts.state(db, change.number, key, [(Fact.SPLIT, json.dumps(astuple(rule)))])
@@ -179,7 +183,7 @@ def merge(desk: Desk, key: int, into: int, *, allow_jump: bool = False, author: 
         known, (before, working) = facts.load(db, [key, into]), _fixes(db, kept)
         if not allow_jump:
             _check_could_be_one(before, _fixes(db, absorbed)[0])
-        change = journal.begin(db, Kind.MERGE, f"Merged {absorbed.title} into {kept.title}.", author, [key, into])
+        change = journal.begin(db, ChangeKind.MERGE, f"Merged {absorbed.title} into {kept.title}.", author, [key, into])
         facts.state(db, change.number, key, [(Fact.MERGED_INTO, into)])
         statements = known[into].keeping_track(working) + _inheritance(known[into], known[key], absorbed.storm)
         facts.state(db, change.number, into, statements)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from forecasting.desk import database
 from forecasting.desk.database import DamagedError, Desk, LockedError
-from forecasting.errors import InputError
-from forecasting.storage import check_writable
+from forecasting.support.atomic import check_writable
+from forecasting.support.errors import InputError
 
 
 def _has_a_desks_tables(db: sqlite3.Connection, path: Path) -> bool:

@@ -5,10 +5,10 @@ import sqlite3
 import pandas as pd
 
 from forecasting.desk.facts import Facts
+from forecasting.reading.read import Reading
 from forecasting.tracks import archive, ids, matching
 from forecasting.tracks.course import courses
 from forecasting.tracks.fixes import JTWC, hours
-from forecasting.tracks.reading import Reading
 
 
 def labels(db: sqlite3.Connection) -> dict[str, tuple[str, str]]:

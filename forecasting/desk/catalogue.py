@@ -12,7 +12,7 @@ from forecasting.desk import bundled, cycles, facts, journal, loading
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry, State
 from forecasting.desk.sql import AMONG, listed, query
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks import archive, selection, working
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks.conflicts import Conflict, conflicts

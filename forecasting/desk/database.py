@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from forecasting import resources
 from forecasting.desk.layout import FORMAT_VERSION, TABLES
-from forecasting.errors import InputError
-from forecasting.storage import replacing
+from forecasting.support import resources
+from forecasting.support.atomic import replacing
+from forecasting.support.errors import InputError
 
 _REMEDIES = {
     "SQLITE_FULL": "the disk is full. Free some space and try again",

@@ -11,15 +11,15 @@ import pandas as pd
 
 from forecasting.desk import journal, listing, loading
 from forecasting.desk.database import Desk
-from forecasting.desk.journal import Change, Kind
+from forecasting.desk.journal import Change, ChangeKind
 from forecasting.desk.sql import insert_one
-from forecasting.errors import AmbiguousError, InputError
+from forecasting.reading.cleaning import check_fix, check_shear
+from forecasting.support.errors import AmbiguousError, InputError
+from forecasting.support.wording import iso
 from forecasting.tracks import in_force, selection, working
-from forecasting.tracks.cleaning import check_fix, check_shear
 from forecasting.tracks.conflicts import Cause, Conflict, Version, conflicts
 from forecasting.tracks.jumps import jumps
 from forecasting.tracks.record import BY_HAND, EDITS, PARTS, WORKING_TRACK, Action, Rank, Record
-from forecasting.wording import iso
 
 VALUE_PARTS = frozenset({"lat", "lon", "wind"})
 
@@ -123,7 +123,7 @@ def _save(
 ) -> Edited:
     seen = journal.last(db)[0] if seen is None else seen
     rearranged = "SELECT text FROM changes JOIN touches USING (change) WHERE key = ? AND change > ? AND kind = ?"
-    if unseen := db.execute(f"{rearranged} AND undone_by IS NULL", (fix.key, seen, Kind.SPLIT)).fetchone():
+    if unseen := db.execute(f"{rearranged} AND undone_by IS NULL", (fix.key, seen, ChangeKind.SPLIT)).fetchone():
         raise InputError(f"Nothing was saved, as the storm has changed: {unseen[0]} Show the latest, and try again.")
     contested, standing = _contested(fix, typed, parts, seen), fix.standing or typed
     # Half of each person's position, or of each person's new fix, would be nobody's.
@@ -131,7 +131,11 @@ def _save(
         parts if contested and parts >= VALUE_PARTS else parts & {"lat", "lon"} if contested & {"lat", "lon"} else set()
     )
     change = journal.begin(
-        db, Kind.EDIT, f"{text} the fix at {iso(fix.time)}{'' if typed.removed else f': {typed}'}.", author, [fix.key]
+        db,
+        ChangeKind.EDIT,
+        f"{text} the fix at {iso(fix.time)}{'' if typed.removed else f': {typed}'}.",
+        author,
+        [fix.key],
     )
     if agreed := parts - contested:
         fix.write(db, change.number, Action.SET, agreed, _with_parts(standing, typed, agreed), seen)
@@ -187,7 +191,7 @@ def set_shear(
     """Type the shear at one time, which then stands against files. NaN takes it away."""
     said = "Took away the shear" if math.isnan(shear_kt) else f"Set the shear to {shear_kt:g} kt"
     with desk.writing() as db:
-        change = journal.begin(db, Kind.EDIT, f"{said} at {iso(time)}.", author, [loading.kept(db, key).key])
+        change = journal.begin(db, ChangeKind.EDIT, f"{said} at {iso(time)}.", author, [loading.kept(db, key).key])
         _write_shear(db, change.number, key, time, shear_kt, from_deg)
         listing.refresh(db, change.number, [key])
     return change
@@ -254,7 +258,7 @@ def settle(desk: Desk, key: int, conflict: Conflict, *, accept: bool, author: st
             raise InputError(f"The conflict at {iso(conflict.time)} has been settled or has changed. Look at it again.")
         verdict = "Accepted" if accept else "Dismissed"
         text = f"{verdict} what {conflict.rival_source or 'a colleague'} says of the fix at {iso(conflict.time)}."
-        change = journal.begin(db, Kind.SETTLE, text, author, [key])
+        change = journal.begin(db, ChangeKind.SETTLE, text, author, [key])
         if accept:
             _accept(db, fix, present, change.number)
         else:

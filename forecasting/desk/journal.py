@@ -12,13 +12,13 @@ import pandas as pd
 from forecasting.desk import listing
 from forecasting.desk.database import Desk
 from forecasting.desk.sql import AMONG, insert_one, listed, query
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks.schema import COUNT, FLAG, TEXT, TIME, Schema
 
 CHANGES = Schema({"change": COUNT, "saved_at": TIME, "author": TEXT, "kind": TEXT, "text": TEXT, "undone": FLAG})
 
 
-class Kind(StrEnum):
+class ChangeKind(StrEnum):
     """These words are stored on the desk."""
 
     IMPORT = "import"
@@ -41,17 +41,17 @@ class Kind(StrEnum):
 
 
 _LASTING = {
-    Kind.ISSUE: "An issued forecast stays in the ledger. Withdraw it instead.",
-    Kind.UNDO: "An undo cannot be undone. Make the change again.",
-    Kind.UPGRADE: "The upgrade of the desk's format cannot be undone. The old file is kept beside the desk.",
+    ChangeKind.ISSUE: "An issued forecast stays in the ledger. Withdraw it instead.",
+    ChangeKind.UNDO: "An undo cannot be undone. Make the change again.",
+    ChangeKind.UPGRADE: "The upgrade of the desk's format cannot be undone. The old file is kept beside the desk.",
 }
-UNDOABLE = frozenset(Kind) - frozenset(_LASTING)
+UNDOABLE = frozenset(ChangeKind) - frozenset(_LASTING)
 
 
 @dataclass(frozen=True)
 class Change:
     number: int
-    kind: Kind
+    kind: ChangeKind
     text: str
 
     def __str__(self) -> str:
@@ -64,7 +64,7 @@ def last(db: sqlite3.Connection) -> tuple[int, float]:
 
 
 def begin(
-    db: sqlite3.Connection, kind: Kind, text: str, author: str, keys: Iterable[int], saved_at: float | None = None
+    db: sqlite3.Connection, kind: ChangeKind, text: str, author: str, keys: Iterable[int], saved_at: float | None = None
 ) -> Change:
     """Enter a change to these storms. Once its rows are written, `listing.refresh` must follow."""
     number = insert_one(db, "changes", kind=kind.value, text=text, author=author, saved_at=saved_at or time.time())
@@ -120,7 +120,7 @@ def _move_back(db: sqlite3.Connection, number: int, kind: str, moves: str) -> No
     ).fetchone()
     if later:
         raise InputError(f"Change {later[0]} builds on this one, so undo it first: {later[1]}")
-    if kind == Kind.SPLIT:  # What the new storm has gained since goes back with it.
+    if kind == ChangeKind.SPLIT:  # What the new storm has gained since goes back with it.
         rows = {
             table: [row for [row] in db.execute(f"SELECT row FROM {table} WHERE key = ?", (target,))] for table in rows
         }
@@ -143,7 +143,7 @@ def undo(desk: Desk, number: int, author: str = "") -> Change:
         if moves:
             _move_back(db, number, kind, moves)
         keys = [key for [key] in db.execute("SELECT key FROM touches WHERE change = ?", (number,))]
-        change = begin(db, Kind.UNDO, f"Undid change {number}: {text}", author, keys)
+        change = begin(db, ChangeKind.UNDO, f"Undid change {number}: {text}", author, keys)
         db.execute("UPDATE changes SET undone_by = ? WHERE change = ?", (change.number, number))
         # A merge or a split may since have moved this change's rows to another storm.
         holders = db.execute(

@@ -10,10 +10,10 @@ import pandas as pd
 from forecasting.desk import facts, journal, listing, loading
 from forecasting.desk.database import Desk
 from forecasting.desk.facts import Fact
-from forecasting.desk.journal import Change, Kind
+from forecasting.desk.journal import Change, ChangeKind
 from forecasting.desk.loading import Entry, State
 from forecasting.desk.sql import AMONG, listed, moment, query
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks.radii import THRESHOLDS_KT
 from forecasting.tracks.schema import COUNT, KEY, TEXT, TIME, Schema
 from forecasting.tracks.working import working_tracks
@@ -29,7 +29,7 @@ GALE_KT = THRESHOLDS_KT[0]
 
 _REAL_TIME = f"state = '{State.KEPT}' AND peak_kt IS NOT NULL AND NOT final"
 _NEWEST_FIRST = 'ORDER BY "end" DESC, storm'
-_FEEDING = listed([Kind.IMPORT, Kind.EDIT, Kind.SPLIT, Kind.MERGE])
+_FEEDING = listed([ChangeKind.IMPORT, ChangeKind.EDIT, ChangeKind.SPLIT, ChangeKind.MERGE])
 _FIX_TIMES = """SELECT time FROM observations JOIN files USING (file) JOIN changes USING (change)
     WHERE key = :key AND undone_by IS NULL AND time <= :until
     UNION SELECT time FROM edits JOIN changes USING (change)
@@ -130,7 +130,9 @@ def is_closed(desk: Desk, key: int) -> bool:
         return bool(_closed(db, [key]))
 
 
-def _mark(db: sqlite3.Connection, kind: Kind, text: str, author: str, storm: Entry, after_s: float | None) -> Change:
+def _mark(
+    db: sqlite3.Connection, kind: ChangeKind, text: str, author: str, storm: Entry, after_s: float | None
+) -> Change:
     change = journal.begin(db, kind, text, author, [storm.key])
     facts.state(db, change.number, storm.key, [(Fact.CLOSED_AFTER_S, after_s)])
     listing.refresh(db, change.number, [storm.key])
@@ -144,7 +146,7 @@ def close(desk: Desk, key: int, author: str = "") -> Change:
         if _closed(db, [key]):
             raise InputError(f"{storm.title} is already closed.")
         [end_s] = db.execute('SELECT "end" FROM storms WHERE key = ?', (key,)).fetchone()
-        return _mark(db, Kind.CLOSE, f"Closed {storm.title}.", author, storm, end_s)
+        return _mark(db, ChangeKind.CLOSE, f"Closed {storm.title}.", author, storm, end_s)
 
 
 def reopen(desk: Desk, key: int, author: str = "") -> Change:
@@ -154,4 +156,4 @@ def reopen(desk: Desk, key: int, author: str = "") -> Change:
         if not _closed(db, [key]):
             raise InputError(f"{storm.title} is not closed. A storm that has gone quiet comes back with its next fix.")
         quiet = "" if key in _active(db, time.time()) else " It is not live until it has a new real-time fix."
-        return _mark(db, Kind.REOPEN, f"Reopened {storm.title}.{quiet}", author, storm, None)
+        return _mark(db, ChangeKind.REOPEN, f"Reopened {storm.title}.{quiet}", author, storm, None)

@@ -10,7 +10,7 @@ import pandas as pd
 from forecasting.desk import facts, shear
 from forecasting.desk.facts import Facts
 from forecasting.desk.sql import AMONG, listed, moment, query
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks.record import EDITS, REPORTS, Rank, Record
 from forecasting.tracks.schema import COUNT, Schema
 from forecasting.tracks.tables import ENVIRONMENT, ENVIRONMENT_POINT, RADII

@@ -18,15 +18,15 @@ import pandas as pd
 
 from forecasting.desk import cycles, facts, journal, listing
 from forecasting.desk.facts import Fact, Statement
-from forecasting.desk.journal import Kind
+from forecasting.desk.journal import ChangeKind
 from forecasting.desk.sql import insert_one, moment, seconds
+from forecasting.support.wording import count, iso
 from forecasting.tracks import ids
 from forecasting.tracks.conflicts import Version
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.record import WORKING_TRACK, Action, Rank
 from forecasting.tracks.stand_ins import AGENCIES, stand_ins
 from forecasting.tracks.tables import GUIDANCE
-from forecasting.wording import count, iso
 
 _OLD_TABLES = ("storms", "revisions", "labels", "issued")
 _OLD_INDEXES = ("storms_by_recency", "storms_by_time")
@@ -102,7 +102,7 @@ class _Replay:
         parts = {part for part in (*_VALUES, "removed") if repr(getattr(was, part)) != repr(getattr(now, part))}
         verb = "Removed" if now.removed else "Restored" if was.removed else "Corrected"
         text = f"{verb if row.fix in self.standing else 'Added'} the fix at {iso(moment(row.time))}."
-        change = journal.begin(self.db, Kind.EDIT, text, row.author, [self.key_of[row.storm]], row.saved_at)
+        change = journal.begin(self.db, ChangeKind.EDIT, text, row.author, [self.key_of[row.storm]], row.saved_at)
         self._edit(row, Action.SET, parts or set(_VALUES), change.number)
         self.edited[row.fix] |= parts or set(_VALUES)
 
@@ -121,7 +121,7 @@ class _Replay:
 
     def save(self, rows: list[_Revision]) -> None:
         keys, text = [self.key_of[row.storm] for row in rows], f"Saved {count(len(rows), 'point')}."
-        change = journal.begin(self.db, Kind.IMPORT, text, rows[0].author, keys, rows[0].saved_at).number
+        change = journal.begin(self.db, ChangeKind.IMPORT, text, rows[0].author, keys, rows[0].saved_at).number
         file = insert_one(self.db, "files", file_name="", digest=f"save {change}", change=change)
         observed = [row for row in rows if row.base_time is None]
         # A reach that never falls keeps the saves in their old order. A fix that was removed may be misdated.
@@ -172,7 +172,7 @@ def _issue(db: sqlite3.Connection, old: Any, key: int | None) -> None:
         ORDER BY abs(wind_kt - ?), source != ? LIMIT 1"""
     agency = db.execute(source, (old["storm"], old["base_time"], old["saved_at"], old["wind_kt"], JTWC)).fetchone()
     text = f"Issued the forecast from {iso(moment(old['base_time']))}."
-    change = journal.begin(db, Kind.ISSUE, text, old["author"], [key] if key else [], old["saved_at"]).number
+    change = journal.begin(db, ChangeKind.ISSUE, text, old["author"], [key] if key else [], old["saved_at"]).number
     same = {name: old[name] for name in ("base_time", "method", "subtask", "lon", "wind_kt", "outlook", "baselines")}
     new = {
         "key": key,
@@ -218,7 +218,7 @@ def _convert(db: sqlite3.Connection) -> None:
         replay.step(list(rows))
     for old in _old_rows(db, "SELECT * FROM old_issued ORDER BY number"):
         _issue(db, old, key_of.get(old["storm"]))
-    change = journal.begin(db, Kind.UPGRADE, "Upgraded the desk to format 2.", "", key_of.values()).number
+    change = journal.begin(db, ChangeKind.UPGRADE, "Upgraded the desk to format 2.", "", key_of.values()).number
     replay.keep_unplaced(change)
     agencies = defaultdict(set)
     for storm, agency, _ in lasting:

@@ -3,8 +3,8 @@
 import re
 
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
 from forecasting.guidance import aids
+from forecasting.support.errors import InputError
 from forecasting.tracks.fixes import JTWC
 
 _RESERVED = ("BEST", "CARQ", "WRNG")
@@ -30,7 +30,7 @@ def checked(name: str) -> str:
     if not re.fullmatch(r"[A-Z][A-Z0-9]{3}", name):
         raise InputError(f"{name[:20]!r} cannot be an aid name. Give four letters or digits, the first a letter.")
     known = aids.bundled(name)
-    if name in _RESERVED or (known and (known.kind != aids.Kind.OFFICIAL or known.family == JTWC)):
+    if name in _RESERVED or (known and (known.kind != aids.AidKind.OFFICIAL or known.family == JTWC)):
         raise InputError(f"{name} already has a meaning in a-decks. Choose another aid name.")
     return name
 

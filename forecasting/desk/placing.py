@@ -12,12 +12,12 @@ from forecasting.desk.facts import Fact, Facts, Statement
 from forecasting.desk.loading import Entry, State
 from forecasting.desk.plan import NEW_STORM
 from forecasting.desk.sql import moment, seconds
-from forecasting.errors import InputError
+from forecasting.reading.read import Reading
+from forecasting.support.errors import InputError
 from forecasting.tracks import ids, matching
 from forecasting.tracks.course import Course, courses
 from forecasting.tracks.identity import Claim, Identity, dated, unique_ids
 from forecasting.tracks.in_force import in_force
-from forecasting.tracks.reading import Reading
 from forecasting.tracks.record import Record
 
 

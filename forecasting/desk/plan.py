@@ -7,13 +7,13 @@ from enum import StrEnum
 import pandas as pd
 
 from forecasting.desk.facts import Statement
+from forecasting.reading.read import Reading
+from forecasting.support.wording import count, iso
 from forecasting.tracks.conflicts import Conflict
-from forecasting.tracks.reading import Reading
 from forecasting.tracks.record import Record
 from forecasting.tracks.schema import KEY, TEXT, TIME, Schema
 from forecasting.tracks.selection import agency_label
 from forecasting.tracks.tables import ENVIRONMENT
-from forecasting.wording import count, iso
 
 NEW_STORM = 0
 """In place of a storm's key: the files join no storm on the desk, however near they are."""

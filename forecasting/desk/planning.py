@@ -12,10 +12,10 @@ from forecasting.desk.facts import Fact, Statement
 from forecasting.desk.placing import Home, Neighbours
 from forecasting.desk.plan import DIFFERENCES, Effect, Fate, Plan, StormPlan, Tally
 from forecasting.desk.sql import moment
+from forecasting.reading.read import Reading
 from forecasting.tracks import archive, matching, selection
 from forecasting.tracks.conflicts import Conflict, conflicts
 from forecasting.tracks.in_force import in_force
-from forecasting.tracks.reading import Reading
 from forecasting.tracks.record import FIX, REPORTS, STORMS, Rank, Record
 from forecasting.tracks.tables import ENVIRONMENT, ENVIRONMENT_POINT
 

@@ -5,12 +5,12 @@ from pathlib import PurePath
 
 from forecasting.desk import cycles, facts, journal, listing, planning, shear
 from forecasting.desk.database import Desk
-from forecasting.desk.journal import Kind
+from forecasting.desk.journal import ChangeKind
 from forecasting.desk.plan import Fate, Plan
 from forecasting.desk.sql import insert
-from forecasting.errors import InputError
+from forecasting.reading.read import Reading
+from forecasting.support.errors import InputError
 from forecasting.tracks.notes import Code
-from forecasting.tracks.reading import Reading
 from forecasting.tracks.tables import RADII
 
 _OBSERVED = ["agency", "time", "lat", "lon", "wind", "unit", "minutes", "rank", "deck", "reach", "file", "line"]
@@ -45,7 +45,7 @@ def _write(db: sqlite3.Connection, plan: Plan, author: str) -> None:
     order = {storm: place for place, storm in enumerate(plan.after.storms["storm"])}
     touched.sort(key=lambda each: order[each.storm])
     key_of = {each.storm: each.key or listing.new_key(db, each.start) for each in touched}
-    change = journal.begin(db, Kind.IMPORT, _described(plan), author, key_of.values()).number
+    change = journal.begin(db, ChangeKind.IMPORT, _described(plan), author, key_of.values()).number
     for each in touched:
         facts.state(db, change, key_of[each.storm], each.statements)
     insert(db, "files", reports.drop_duplicates("file")[["file", "file_name", "digest", "change"]])

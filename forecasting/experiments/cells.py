@@ -6,9 +6,9 @@ from itertools import zip_longest
 import numpy as np
 import pandas as pd
 
-from forecasting.errors import InputError
-from forecasting.tracks.files import File
-from forecasting.tracks.readers import grid
+from forecasting.reading.files import File
+from forecasting.reading.formats import grid
+from forecasting.support.errors import InputError
 
 DECIMAL_COMMA = r"[-+]?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 
 
 def choose(kind: str, wanted: Sequence[str] | None, known: Iterable[str]) -> list[str]:

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from forecasting.errors import InputError
 from forecasting.experiments import chaos
 from forecasting.experiments.choices import choose, refuse_column
 from forecasting.experiments.runs import Runner, ci95
@@ -16,6 +15,7 @@ from forecasting.experiments.series import read_one
 from forecasting.methods.enn.evolution import Search, evolve
 from forecasting.methods.enn.interval import Schedule
 from forecasting.methods.enn.readout import Readout, answer, least_squares, nmse, output_node
+from forecasting.support.errors import InputError
 
 PAPER_INPUTS = 4
 INPUTS = 8

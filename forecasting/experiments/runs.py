@@ -12,9 +12,9 @@ import numpy as np
 from scipy.special import stdtrit
 from threadpoolctl import threadpool_limits
 
-from forecasting import parallel
-from forecasting.errors import InputError
-from forecasting.progress import Progress, silent
+from forecasting.support import processes
+from forecasting.support.errors import InputError
+from forecasting.support.progress import Progress, silent
 
 Result = TypeVar("Result")
 
@@ -47,7 +47,7 @@ class Runner:
         self.progress(task, len(results), len(calls))
         jobs = max(1, min(self.jobs or joblib.cpu_count(), len(waiting)))
         runs = (joblib.delayed(_run)(stored, *item) for item in waiting.items())
-        for place, result in parallel.results(runs, jobs, ordered=False):
+        for place, result in processes.results(runs, jobs, ordered=False):
             results[place] = result
             self.progress(task, len(results), len(calls))
         return [results[place] for place in range(len(calls))]

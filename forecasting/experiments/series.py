@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from forecasting.errors import InputError
 from forecasting.experiments.cells import DECIMAL_COMMA, read_cells
-from forecasting.tracks import files
+from forecasting.reading import files
+from forecasting.support.errors import InputError
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", ".")
 CLOCKS = ("t", "time", "timestamp", "date", "datetime", "ds", "year", "month", "day", "hour", "step", "index")

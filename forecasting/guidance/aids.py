@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from forecasting import methods, resources
-from forecasting.errors import InputError
-from forecasting.tracks import files
+from forecasting import methods
+from forecasting.reading import files
+from forecasting.support import resources
+from forecasting.support.errors import InputError
 
 LEAST_SERIES = 3
 """So many unknown names that differ only in their numbers are an ensemble."""
@@ -19,7 +20,7 @@ _NUMBERED = re.compile(r"(.*?\D)?(\d+)")
 _COLUMNS = ["names", "family", "kind", "role"]
 
 
-class Kind(StrEnum):
+class AidKind(StrEnum):
     OFFICIAL = "official"
     SKILLED = "skilled"
     """At intensity."""
@@ -48,7 +49,7 @@ class Role(StrEnum):
 @dataclass(frozen=True)
 class Aid:
     family: str
-    kind: Kind
+    kind: AidKind
     role: Role = Role.RUN
 
     @property
@@ -64,12 +65,12 @@ def _read(text: str, name: str) -> Table:
     rows = csv.DictReader(text.splitlines(), skipinitialspace=True)
     try:
         return tuple(
-            (re.compile(row["names"], re.IGNORECASE), Aid(row["family"], Kind(row["kind"]), Role(row["role"])))
+            (re.compile(row["names"], re.IGNORECASE), Aid(row["family"], AidKind(row["kind"]), Role(row["role"])))
             for row in rows
         )
     except (KeyError, TypeError, ValueError, re.error, csv.Error):
         raise InputError(
-            f"{name}, line {rows.line_num}: give {', '.join(_COLUMNS)}. A kind is one of {', '.join(Kind)}, "
+            f"{name}, line {rows.line_num}: give {', '.join(_COLUMNS)}. A kind is one of {', '.join(AidKind)}, "
             f"and a role one of {', '.join(Role)}."
         ) from None
 
@@ -77,7 +78,7 @@ def _read(text: str, name: str) -> Table:
 @cache
 def _bundled() -> Table:
     own = "|".join(word for name, method in methods.METHODS.items() for word in (name, method.aid))
-    ours = re.compile(own, re.IGNORECASE), Aid("Cyclocast", Kind.OWN)
+    ours = re.compile(own, re.IGNORECASE), Aid("Cyclocast", AidKind.OWN)
     return ours, *_read((resources.DATA / "aids.csv").read_text("utf-8"), "aids.csv")
 
 
@@ -90,7 +91,7 @@ def _issued_here() -> Table:
     # Files can be forecast whatever state the desk is in.
     with suppress(InputError):
         names = office.aid_names(desk) if (desk := Desk(patience_s=1)).path.exists() else []
-    return tuple((re.compile(name, re.IGNORECASE), Aid(name, Kind.OWN)) for name in names)
+    return tuple((re.compile(name, re.IGNORECASE), Aid(name, AidKind.OWN)) for name in names)
 
 
 def table() -> Table:
@@ -121,9 +122,9 @@ def identify(names: Iterable[str]) -> dict[str, Aid]:
     return {
         name: aid
         or (
-            Aid(f"{_stem(name)} series".strip(), Kind.OTHER, Role.MEMBER)
+            Aid(f"{_stem(name)} series".strip(), AidKind.OTHER, Role.MEMBER)
             if _stem(name) is not None and series[_stem(name)] >= LEAST_SERIES
-            else Aid(name, Kind.OTHER)
+            else Aid(name, AidKind.OTHER)
         )
         for name, aid in found.items()
     }

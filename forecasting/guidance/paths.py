@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.guidance.aids import Kind
+from forecasting.guidance.aids import AidKind
 from forecasting.guidance.runs import Runs, joined_to_now
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.path import FORECAST_ERROR, GivenTrack
@@ -28,17 +28,19 @@ def forecast_tracks(starts: pd.DataFrame, runs: Runs) -> tuple[GivenTrack, np.nd
         return given, source
     lat, lon = (starts[name].to_numpy()[runs.start] for name in ("lat", "lon"))
     reach = (
-        np.isfinite(runs.lat[:, 1:]).sum(axis=1) * np.isfinite(lat) * ~runs.are(Kind.BASELINE, Kind.CHANCE, Kind.OWN)
+        np.isfinite(runs.lat[:, 1:]).sum(axis=1)
+        * np.isfinite(lat)
+        * ~runs.are(AidKind.BASELINE, AidKind.CHANCE, AidKind.OWN)
     )
     age_h = runs.age_h + runs.facts("delay_h").astype(float)
     precedence = (
         runs.name.astype(str),
         runs.members,
-        ~runs.are(Kind.SKILLED),
+        ~runs.are(AidKind.SKILLED),
         -reach,
         age_h,
-        ~runs.are(Kind.TRACK),
-        ~runs.are(Kind.OFFICIAL),
+        ~runs.are(AidKind.TRACK),
+        ~runs.are(AidKind.OFFICIAL),
     )
     order = np.lexsort(precedence)
     order = order[reach[order] > 0]

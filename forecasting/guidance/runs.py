@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.guidance import aids
-from forecasting.guidance.aids import Aid, Kind, Role
+from forecasting.guidance.aids import Aid, AidKind, Role
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.tracks.fixes import hours, wrap
 
@@ -63,7 +63,7 @@ class Runs:
         """An attribute of each row's `Aid`."""
         return np.array([getattr(aid, attribute) for aid in self.aid], object)
 
-    def are(self, *kinds: Kind) -> np.ndarray:
+    def are(self, *kinds: AidKind) -> np.ndarray:
         return np.array([aid.kind in kinds for aid in self.aid], bool)
 
     def called(self, words: Any) -> np.ndarray:

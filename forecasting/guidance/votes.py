@@ -4,19 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.guidance.aids import Kind, Role
+from forecasting.guidance.aids import AidKind, Role
 from forecasting.guidance.runs import MAX_AGE_H, Runs
 
 MEASURED_FAMILIES = ("FNV3", "GenCast")
 """The only models whose skill was measured. Every other is assumed to be like one of them, with these votes."""
-KIND_WEIGHTS = {Kind.OFFICIAL: 1.0, Kind.SKILLED: 1.0, Kind.CONSENSUS: 1.0, Kind.OTHER: 0.5, Kind.GLOBAL: 1.0}
+KIND_WEIGHTS = {
+    AidKind.OFFICIAL: 1.0,
+    AidKind.SKILLED: 1.0,
+    AidKind.CONSENSUS: 1.0,
+    AidKind.OTHER: 0.5,
+    AidKind.GLOBAL: 1.0,
+}
 AGEING_H = 24
 """Beside newer runs, a run's vote falls by a factor of e in this time."""
 _NEVER = {
-    Kind.TRACK: "a consensus of tracks",
-    Kind.BASELINE: "a baseline",
-    Kind.CHANCE: "not a forecast of the expected wind",
-    Kind.OWN: "this office's own forecast",
+    AidKind.TRACK: "a consensus of tracks",
+    AidKind.BASELINE: "a baseline",
+    AidKind.CHANCE: "not a forecast of the expected wind",
+    AidKind.OWN: "this office's own forecast",
 }
 BY_CHOICE = "at your request"
 
@@ -62,6 +68,6 @@ def votes(runs: Runs, unwanted: np.ndarray) -> Votes:
         else:
             reason[pair] = f"{runs.name[voter]} votes for its family"
     # Another's consensus is made of the same models, so it counts only in place of them.
-    has_models = np.isin(runs.start, runs.start[(reason == "") & runs.are(Kind.SKILLED, Kind.OFFICIAL)])
-    reason[(reason == "") & runs.are(Kind.CONSENSUS) & has_models] = "a consensus of other aids"
-    return Votes(np.where(reason == "", weight, 0), runs.are(Kind.GLOBAL), spread_kt, reason)
+    has_models = np.isin(runs.start, runs.start[(reason == "") & runs.are(AidKind.SKILLED, AidKind.OFFICIAL)])
+    reason[(reason == "") & runs.are(AidKind.CONSENSUS) & has_models] = "a consensus of other aids"
+    return Votes(np.where(reason == "", weight, 0), runs.are(AidKind.GLOBAL), spread_kt, reason)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, cast
 from forecasting.methods.learner import Learner
 
 if TYPE_CHECKING:
-    from forecasting.models.model import Model
+    from forecasting.model_files.model import Model
 
 
 @dataclass(frozen=True)

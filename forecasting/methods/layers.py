@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from forecasting.methods.array_backend import library
 from forecasting.methods.learner import Weights
-from forecasting.methods.library import library
 
 STATIC = {"static": True}
 """Marks a field as a setting, which JAX does not train."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from forecasting.resources import DATA
+from forecasting.support.resources import DATA
 
 LAT_LIMIT = 60
 CLIMATE_STEP = 2.0

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.models.outlook import Outlook
-from forecasting.prediction.predict import Forecast
+from forecasting.bands.outlook import Outlook
+from forecasting.forecasts.predict import Forecast
 from forecasting.products.units import ExportUnits
 from forecasting.tracks.units import Scale
 

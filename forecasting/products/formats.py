@@ -5,12 +5,12 @@ from typing import Literal
 
 import pandas as pd
 
-from forecasting import exports
-from forecasting.errors import InputError
-from forecasting.prediction import adeck
-from forecasting.prediction.predict import Forecast
+from forecasting.forecasts.predict import Forecast
+from forecasting.products import adeck
 from forecasting.products.table import export_table
 from forecasting.products.units import ExportUnits
+from forecasting.support import table_text
+from forecasting.support.errors import InputError
 
 Form = Literal["briefing", "csv", "json", "atcf", "geojson"]
 
@@ -57,4 +57,4 @@ def text_of(forecast: Forecast, form: Form, units: ExportUnits, atcf_number: int
         return adeck.to_adeck(forecast.table(), atcf_numbers(forecast.starts.fixes, atcf_number))
     if form == "geojson":
         return _geojson(forecast, units)
-    return {"csv": exports.to_csv, "json": exports.to_json}[form](export_table(forecast, units))
+    return {"csv": table_text.to_csv, "json": table_text.to_json}[form](export_table(forecast, units))

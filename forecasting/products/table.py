@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.prediction.predict import QUANTILE_COLUMNS, Forecast
+from forecasting.forecasts.predict import QUANTILE_COLUMNS, Forecast
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.products.categories import category_columns
 from forecasting.products.units import ExportUnits

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks.units import (
     AUSTRALIA,
     LEAST_FACTOR,

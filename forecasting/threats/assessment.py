@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forecasting import threads
-from forecasting.prediction.predict import Forecast
+from forecasting.forecasts.predict import Forecast
 from forecasting.predictors.inputs import USUAL_LEADS_H
+from forecasting.support import threads
 from forecasting.threats import drawing, gazetteer
 from forecasting.threats.at_places import CHANCES, LEAST_CHANCE, AtPlaces, at_places
 from forecasting.threats.gale_field import GaleField, gale_field
@@ -123,7 +123,7 @@ class Threats:
 
     def geojson(self) -> str:
         """The threats as a GeoJSON feature collection, for a GIS."""
-        from forecasting.threats.geojson import to_geojson  # It imports this module.
+        from forecasting.products.geojson import to_geojson  # It imports this module.
 
         return to_geojson(self)
 

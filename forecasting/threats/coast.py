@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from forecasting.resources import DATA
+from forecasting.support.resources import DATA
 
 SOUTH, NORTH = -60, 15
 CELLS_PER_DEGREE = 20

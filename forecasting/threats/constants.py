@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from forecasting.resources import DATA
+from forecasting.support.resources import DATA
 
 FILE = DATA / "models/scenarios.npz"
 PERIODS = ((1985, 2024), (1985, 2015), (2016, 2024))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from forecasting.models.outlook import logit
+from forecasting.bands.outlook import logit
 from forecasting.predictors.inputs import STEP_H
 from forecasting.threats import coast
 from forecasting.threats.scenarios import Scenarios

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from forecasting.errors import InputError
-from forecasting.prediction.drivers import lost_to_land_kt
-from forecasting.prediction.predict import Forecast
+from forecasting.forecasts.drivers import lost_to_land_kt
+from forecasting.forecasts.predict import Forecast
 from forecasting.predictors.build import year_fraction
+from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 from forecasting.threats import constants
 from forecasting.threats.scenarios import Scenarios
 from forecasting.threats.sizes import draw_radii_km
 from forecasting.threats.tracks import draw_tracks
 from forecasting.threats.winds import WindForecast, draw_winds_kt
 from forecasting.tracks.fixes import season
-from forecasting.wording import iso
 
 SCENARIOS = 1000
 _SEED = 0

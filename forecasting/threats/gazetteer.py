@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from pyarrow import parquet
 
-from forecasting import resources, wording
-from forecasting.errors import InputError
+from forecasting.support import resources, wording
+from forecasting.support.errors import InputError
 from forecasting.threats import own_places
 from forecasting.threats.place import PLACES, name_key, read_position
 from forecasting.tracks.fixes import distance_km

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from forecasting import resources, storage
-from forecasting.errors import InputError
-from forecasting.exports import FORMULA_START
+from forecasting.reading import files
+from forecasting.reading.formats import grid
+from forecasting.support import atomic, resources
+from forecasting.support.errors import InputError
+from forecasting.support.table_text import FORMULA_START
 from forecasting.threats.place import PLACES, degrees, is_name, name_key
-from forecasting.tracks import files
-from forecasting.tracks.readers import grid
 
 NORTHERN_LIMIT = 2
 """A latitude beyond this has surely lost its sign."""
@@ -155,11 +155,11 @@ def _changing() -> Iterator[_Sheet]:
     """One writer at a time, each starting from what the last one left."""
     from filelock import FileLock, Timeout
 
-    storage.check_writable(path := _path())
+    atomic.check_writable(path := _path())
     try:
         with FileLock(path.with_name(f".{path.name}.lock"), PATIENCE_S):
             yield (sheet := _sheet(_file()))
-            storage.write_whole(path, sheet.encoded())
+            atomic.write_whole(path, sheet.encoded())
     except Timeout:
         raise InputError(f"{path} is unchanged: another program has kept it locked. Try again.") from None
 

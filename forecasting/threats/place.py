@@ -5,9 +5,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from forecasting.errors import InputError
+from forecasting.reading.formats import table_positions, values
+from forecasting.support.errors import InputError
 from forecasting.tracks.fixes import wrap
-from forecasting.tracks.readers import table_positions, values
 from forecasting.tracks.schema import FLAG, KEY, NUMBER, TEXT, Field, Schema
 
 PLACES = Schema(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from forecasting.prediction.starts import Starts
+from forecasting.forecasts.starts import Starts
 from forecasting.predictors.windows import LONGEST, Windows
 from forecasting.threats.constants import Constants
 from forecasting.tracks import radii

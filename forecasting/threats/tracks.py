@@ -5,17 +5,17 @@ from enum import IntEnum
 
 import numpy as np
 
-from forecasting.guidance.aids import Kind
+from forecasting.forecasts.starts import Starts
+from forecasting.guidance.aids import AidKind
 from forecasting.guidance.members import MemberTracks, member_tracks
 from forecasting.guidance.paths import MEASURED_ERRORS
-from forecasting.prediction.starts import Starts
 from forecasting.predictors import path
 from forecasting.predictors.build import year_fraction
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.windows import Windows
+from forecasting.support.wording import count
 from forecasting.threats.constants import Constants
 from forecasting.tracks.fixes import KM_PER_DEGREE
-from forecasting.wording import count
 
 FITTED_AID = "FNV3"
 """The aid whose errors give every forecast track's their shape."""
@@ -168,5 +168,5 @@ def draw_tracks(start: Starts, constants: Constants, scenarios: int, rng: np.ran
     if (ensemble := _ensembles(start, centre[:, 0])) is None:
         return about_centre
     on_members = _on_members(ensemble, about_centre, spread)
-    is_official = start.runs.are(Kind.OFFICIAL, Kind.TRACK)[start.runs.name == start.track_source[0]].any()
+    is_official = start.runs.are(AidKind.OFFICIAL, AidKind.TRACK)[start.runs.name == start.track_source[0]].any()
     return _half_and_half(on_members, about_centre, rng) if is_official else on_members

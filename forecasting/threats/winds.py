@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.models.outlook import Outlook, wind_at_level_kt
+from forecasting.bands.outlook import Outlook, wind_at_level_kt
 from forecasting.predictors import geography
 from forecasting.predictors.environment import CORE_KM
 from forecasting.threats.constants import Constants

@@ -5,7 +5,7 @@ from functools import cache
 import pandas as pd
 from pyarrow import parquet
 
-from forecasting.resources import DATA
+from forecasting.support.resources import DATA
 from forecasting.tracks import fixes, units
 from forecasting.tracks.tables import FIXES
 

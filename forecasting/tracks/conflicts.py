@@ -8,11 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from forecasting.support.wording import position
 from forecasting.tracks import in_force, working
 from forecasting.tracks.fixes import wrap
 from forecasting.tracks.record import Action, Record
 from forecasting.tracks.units import to_knots
-from forecasting.wording import position
 
 _SAME_DEGREES, _SAME_KT = 0.005, 0.3
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forecasting.support.wording import iso
 from forecasting.tracks import groups
 from forecasting.tracks.course import Course, reach_km
 from forecasting.tracks.fixes import distance_km, hours
 from forecasting.tracks.record import Rank
 from forecasting.tracks.units import OVERALL_FACTOR, to_knots
-from forecasting.wording import iso
 
 # In 6 hours, JTWC's southern winds have risen by 55 kt at most, and fallen by 60. Its longest gap is 10 days.
 RISE_KT, FALL_KT, MORE_KT_PER_H = 65, 80, 2.5

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks import groups
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code, Note

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from forecasting.support.wording import iso
 from forecasting.tracks import groups, selection, units
 from forecasting.tracks.in_force import in_force
 from forecasting.tracks.notes import Code, Note
 from forecasting.tracks.record import BY_HAND, Rank, Record
 from forecasting.tracks.selection import agency_label
 from forecasting.tracks.tables import ENVIRONMENT_POINT, FIXES, GUIDANCE, Tracks
-from forecasting.wording import iso
 
 
 def _of_working_agency(

@@ -8,12 +8,12 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
+from forecasting.bands import spread
+from forecasting.corrections import form
 from forecasting.methods.descent import descend
 from forecasting.methods.learner import SCALE_KT, Weights
-from forecasting.models import spread
-from forecasting.modules import correction
 from forecasting.training import scoring
-from forecasting.training.cases import Cases
+from forecasting.training.cases import TrainingCases
 
 UNITS, STEPS, BATCH = 48, 2500, 256
 RATE, DECAY = 5e-3, 0.6
@@ -56,12 +56,12 @@ def _for_recent_seasons(weights: Weights, outcomes: _Outcomes, rows: np.ndarray)
     slopes = scoring.log_loss(np.where(at_risk, ended, np.nan), base_logit)
     [shift] = scoring.fit({"": np.ones(ended.shape)}, slopes, np.ones(len(rows)), scoring.Penalty(1, 100)).values()
     bias = weights["bias"].copy()
-    bias[spread.HAZARD_OUTPUTS] += np.interp(spread.KNOTS_H, correction.KNOTS_H, shift)
+    bias[spread.HAZARD_OUTPUTS] += np.interp(spread.KNOTS_H, form.KNOTS_H, shift)
     return weights | {"bias": bias}
 
 
 def calibrate(
-    cases: Cases, forecast_kt: np.ndarray, allowed: np.ndarray, rng: np.random.Generator, effort: float
+    cases: TrainingCases, forecast_kt: np.ndarray, allowed: np.ndarray, rng: np.random.Generator, effort: float
 ) -> list[Weights]:
     """One network for each row of the (member, case) mask, from out-of-fold forecasts of change."""
     change_kt = cases.samples.change_kt

@@ -20,15 +20,15 @@ SOUTHERN_COPIES, NORTHERN_COPIES = 6, 2
 
 
 @dataclass(frozen=True)
-class Cases:
+class TrainingCases:
     samples: Samples
     ended: np.ndarray
     """(case, lead) whether the system had dissipated."""
     last_season: np.ndarray
     """The season of the storm's last fix; `samples.season` is that of its first."""
 
-    def take(self, rows: np.ndarray) -> "Cases":
-        return Cases(self.samples.take(rows), self.ended[rows], self.last_season[rows])
+    def take(self, rows: np.ndarray) -> "TrainingCases":
+        return TrainingCases(self.samples.take(rows), self.ended[rows], self.last_season[rows])
 
 
 def _either(choice: np.ndarray, chosen: Windows, other: Windows) -> Windows:
@@ -36,7 +36,7 @@ def _either(choice: np.ndarray, chosen: Windows, other: Windows) -> Windows:
     return Windows(other.time, *arrays)
 
 
-def make(fixes: pd.DataFrame, home: np.ndarray, rng: np.random.Generator, *, located: bool) -> Cases:
+def make(fixes: pd.DataFrame, home: np.ndarray, rng: np.random.Generator, *, located: bool) -> TrainingCases:
     """Cases from usable fixes: half as the best track has them, and half as they might have been on the day."""
     copies = np.where(home, SOUTHERN_COPIES, NORTHERN_COPIES)
     rows = np.repeat(np.arange(len(fixes)), copies * (fixes["lat"].notna() | (not located)))
@@ -54,4 +54,4 @@ def make(fixes: pd.DataFrame, home: np.ndarray, rng: np.random.Generator, *, loc
     samples = Samples(
         inputs, wind_kt - windows.wind_kt[:, :1], (weight / weight.mean()).astype(np.float32), first, home[rows]
     )
-    return Cases(samples, lags.ended(fixes)[rows], last)
+    return TrainingCases(samples, lags.ended(fixes)[rows], last)

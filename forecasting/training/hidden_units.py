@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forecasting.cmtl.cascade import Topology, activations
-from forecasting.cmtl.coevolution import Fitness, coevolve
-from forecasting.modules.correction import UNITS, Terms
+from forecasting.coevolution.topology import Topology, activations
+from forecasting.coevolution.turns import Fitness, coevolve
+from forecasting.corrections.form import UNITS, Terms
 
 FIRST_UNITS = 4
 CASES, PHASES, DEPTH, POPULATION = 16_384, 12, 25, 16

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from forecasting import methods
-from forecasting.errors import InputError
-from forecasting.guidance.aids import Kind
+from forecasting.corrections import guidance, shear
+from forecasting.corrections.form import KNOTS_H
+from forecasting.forecasts.predict import from_fixes
+from forecasting.forecasts.starts import Starts, starts
+from forecasting.guidance.aids import AidKind
 from forecasting.guidance.runs import Runs, latest_runs
 from forecasting.guidance.votes import Votes
-from forecasting.models.model import Model
-from forecasting.modules import guidance, shear
-from forecasting.modules.correction import KNOTS_H
-from forecasting.prediction.predict import from_fixes
-from forecasting.prediction.starts import Starts, starts
+from forecasting.model_files.model import Model
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.shear import Shear, known_shear
+from forecasting.support.errors import InputError
 from forecasting.tracks.tables import Tracks
 from forecasting.training import realtime
 from forecasting.training.modules import Lesson
@@ -169,7 +169,7 @@ def guidance_lesson(tracks: Tracks, model: Model | None) -> Lesson:
     priors, runs, votes, rows, cases = [], list[Runs](), list[Votes](), [], 0
     for age_h in RUN_AGES_H:
         every = latest_runs(found.fixes, tracks.guidance, age_h)
-        is_global = every.are(Kind.GLOBAL)
+        is_global = every.are(AidKind.GLOBAL)
         for kept, weight in ((np.ones(len(every), bool), 0.5), (~is_global, 0.5), (is_global, 1.0)):
             guided = found.with_runs(every.take(kept))
             own = np.flatnonzero(guided.is_guided)

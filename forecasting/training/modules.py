@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from joblib import delayed
 
-from forecasting import parallel
+from forecasting.bands.outlook import logit
+from forecasting.bands.spread import MEDIAN, RAPID_KT, RAPID_LEADS
+from forecasting.corrections.form import ABOVE, BELOW, ENDING, HIDDEN, RAPID, SHIFT, Evidence, Module, Terms
 from forecasting.methods.learner import SCALE_KT
-from forecasting.models.ensemble import MEMBERS
-from forecasting.models.outlook import logit
-from forecasting.models.spread import MEDIAN, RAPID_KT, RAPID_LEADS
-from forecasting.modules.correction import ABOVE, BELOW, ENDING, HIDDEN, RAPID, SHIFT, Evidence, Module, Terms
-from forecasting.progress import Progress, silent
+from forecasting.model_files.ensemble import MEMBERS
+from forecasting.support import processes
+from forecasting.support.progress import Progress, silent
 from forecasting.training import hidden_units, scoring
 from forecasting.training.scoring import Penalty
 
@@ -109,7 +109,7 @@ def fit_module(lesson: Lesson, rng: np.random.Generator, progress: Progress = si
         for fit, own in enumerate(rng.spawn(MEMBERS + 1))
     ]
     progress("Fitting the module", 0, len(jobs))
-    for fitted in parallel.results(jobs):
+    for fitted in processes.results(jobs):
         fits.append(fitted)
         progress("Fitting the module", len(fits), len(jobs))
     coefficients = {name: np.array([each[name] for each in fits], np.float32) for name in fits[0]}

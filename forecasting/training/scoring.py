@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from forecasting.bands.spread import LEVELS
+from forecasting.corrections.form import BETWEEN_KNOTS, KNOTS_H, Terms
+from forecasting.methods.array_backend import sigmoid
 from forecasting.methods.learner import SCALE_KT
-from forecasting.methods.library import sigmoid
-from forecasting.models.spread import LEVELS
-from forecasting.modules.correction import BETWEEN_KNOTS, KNOTS_H, Terms
 
 Slopes = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """From the (case, lead) sum of the terms to the loss's slope and curvature there; NaN where the outcome is unknown."""

@@ -9,18 +9,19 @@ import numpy as np
 import pandas as pd
 from joblib import delayed
 
-from forecasting import methods, parallel
-from forecasting.errors import InputError
+from forecasting import methods
 from forecasting.methods.learner import Weights
-from forecasting.models.ensemble import MEMBERS, left_out_by
-from forecasting.models.model import TYPICAL_WINDS_KT, Metadata, Model, variant
+from forecasting.model_files.ensemble import MEMBERS, left_out_by
+from forecasting.model_files.model import TYPICAL_WINDS_KT, Metadata, Model, variant
 from forecasting.predictors.build import in_batches
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.predictors.windows import usable
-from forecasting.progress import Progress, silent
+from forecasting.support import processes
+from forecasting.support.errors import InputError
+from forecasting.support.progress import Progress, silent
 from forecasting.tracks import fixes as tracks
 from forecasting.training import cases as training_cases
-from forecasting.training.cases import Cases
+from forecasting.training.cases import TrainingCases
 
 CALIBRATION_CASES = 200_000
 WIND_ONLY_EFFORT = 0.3
@@ -44,13 +45,13 @@ def training_fixes(fixes: pd.DataFrame, basin: str, last_season: int | None) -> 
     return fixes[keep].reset_index(drop=True)
 
 
-def _unseen(cases: Cases) -> np.ndarray:
+def _unseen(cases: TrainingCases) -> np.ndarray:
     """(member, case): the cases that each member must not learn from."""
     members = np.arange(MEMBERS)[:, None]
     return (left_out_by(cases.samples.season) == members) | (left_out_by(cases.last_season) == members)
 
 
-def _calibration_cases(cases: Cases, rng: np.random.Generator, effort: float) -> Cases:
+def _calibration_cases(cases: TrainingCases, rng: np.random.Generator, effort: float) -> TrainingCases:
     """Cases in proportion to their weights, four in ten of them cut to a random smaller subtask."""
     weight = cases.samples.weight.astype(float)
     drawn = cases.take(rng.choice(len(weight), round(CALIBRATION_CASES * min(effort, 1)), p=weight / weight.sum()))
@@ -64,13 +65,15 @@ def _one_thread() -> None:
     os.environ["PJRT_NPROC"] = "1"
 
 
-def _fit(method: str, cases: Cases, member: int, seed: list[int], effort: float) -> Weights:
+def _fit(method: str, cases: TrainingCases, member: int, seed: list[int], effort: float) -> Weights:
     _one_thread()
     samples = cases.samples.take(np.flatnonzero(~_unseen(cases)[member]))
     return methods.learner(method).fit(samples, np.random.default_rng([*seed, member]), effort)
 
 
-def _calibrate(method: str, medians: list[Weights], cases: Cases, seed: list[int], effort: float) -> list[Weights]:
+def _calibrate(
+    method: str, medians: list[Weights], cases: TrainingCases, seed: list[int], effort: float
+) -> list[Weights]:
     _one_thread()
     from forecasting.training.calibration import calibrate
 
@@ -81,7 +84,7 @@ def _calibrate(method: str, medians: list[Weights], cases: Cases, seed: list[int
     return calibrate(cases, forecast_kt, ~_unseen(cases), np.random.default_rng(seed), effort)
 
 
-def _typical(cases: Cases) -> np.ndarray:
+def _typical(cases: TrainingCases) -> np.ndarray:
     inputs = cases.samples.inputs
     counts = cases.samples.weight * cases.samples.home * (inputs.subtask == SUBTASKS[-1])
     nearness = counts * np.exp(-np.abs(inputs.history_kt[:, 0] - TYPICAL_WINDS_KT[:, None]) / 5)
@@ -93,7 +96,7 @@ def _typical(cases: Cases) -> np.ndarray:
 def _run(task: str, jobs: dict[Any, Any], progress: Progress) -> dict[Any, Any]:
     results: dict[Any, Any] = {}
     progress(task, 0, len(jobs))
-    for key, result in zip(jobs, parallel.results(jobs.values()), strict=True):
+    for key, result in zip(jobs, processes.results(jobs.values()), strict=True):
         results[key] = result
         progress(task, len(results), len(jobs))
     return results

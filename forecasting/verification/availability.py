@@ -6,11 +6,11 @@ from dataclasses import fields
 import numpy as np
 import pandas as pd
 
-from forecasting.guidance.aids import Aid, Kind
+from forecasting.guidance.aids import Aid, AidKind
 from forecasting.guidance.runs import Runs, latest_runs
 
 USUAL_DELAY_H = 6
-_PROMPT_KINDS = (Kind.OFFICIAL, Kind.CONSENSUS, Kind.TRACK, Kind.BASELINE)
+_PROMPT_KINDS = (AidKind.OFFICIAL, AidKind.CONSENSUS, AidKind.TRACK, AidKind.BASELINE)
 _STATISTICAL_FAMILIES = ("SHIPS", "LGEM")
 Recorded = Mapping[int, Mapping[str, float]]
 """For each start at which a forecast was issued, the age in hours of each aid that was on the desk."""

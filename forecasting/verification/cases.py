@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from forecasting import methods
+from forecasting.bands.outlook import Outlook
+from forecasting.bands.spread import MEDIAN
+from forecasting.forecasts.predict import predict
+from forecasting.forecasts.starts import Starts
 from forecasting.guidance.runs import Runs
-from forecasting.models.model import Model
-from forecasting.models.outlook import Outlook
-from forecasting.models.spread import MEDIAN
-from forecasting.prediction.predict import predict
-from forecasting.prediction.starts import Starts
+from forecasting.model_files.model import Model
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.tracks import fixes as tracks
@@ -27,7 +27,7 @@ INTENSITY_LABELS = ("below 34 kt", "34-63 kt", "64-95 kt", "96 kt or more")
 
 
 @dataclass(frozen=True)
-class Cases:
+class ScoredCases:
     """A case is a start and a lead at which the storm has a fix."""
 
     starts: pd.DataFrame
@@ -107,13 +107,13 @@ def with_true_tracks(starts: Starts, fixes: pd.DataFrame) -> Starts:
     return replace(starts, given=replace(starts.given, lat=lat, lon=lon, error_rate=np.zeros_like(lat)))
 
 
-def make(starts: Starts, truth: pd.DataFrame, names: list[str], model: Model | None = None) -> Cases:
+def make(starts: Starts, truth: pd.DataFrame, names: list[str], model: Model | None = None) -> ScoredCases:
     """Forecast with the named methods and the baselines, and gather the loaded guidance."""
     observed_kt, ended = outcomes(starts.fixes, truth)
     forecasts = {
         name: predict(starts, name, model=model).outlook for name in dict.fromkeys((*names, *methods.BASELINES))
     }
-    return Cases(
+    return ScoredCases(
         grouped(starts.fixes, starts.windows.subtask),
         observed_kt,
         ended,

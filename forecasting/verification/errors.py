@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from forecasting import methods
-from forecasting.models.outlook import Outlook
-from forecasting.models.spread import LEVELS, MEDIAN
+from forecasting.bands.outlook import Outlook
+from forecasting.bands.spread import LEVELS, MEDIAN
 from forecasting.predictors.inputs import SUBTASKS, lead_index
 from forecasting.verification.bootstrap import Storms, ratio, with_interval
-from forecasting.verification.cases import Cases
+from forecasting.verification.cases import ScoredCases
 
 GROUPINGS = ("basin", "subtask", "intensity")
 Sums = dict[str, np.ndarray]
 """(stretch, lead) totals of each term. A stretch is the starts of one storm that are alike in every grouping."""
 
 
-def _terms(cases: Cases, outlook: Outlook, lead: int) -> dict[str, np.ndarray]:
+def _terms(cases: ScoredCases, outlook: Outlook, lead: int) -> dict[str, np.ndarray]:
     """What each start adds to each score at one lead."""
     observed_kt, quantiles_kt = cases.observed_kt[:, lead], outlook.quantiles_kt[:, lead].T
     miss_kt, levels = observed_kt - quantiles_kt, LEVELS[:, None]
@@ -35,7 +35,7 @@ def _terms(cases: Cases, outlook: Outlook, lead: int) -> dict[str, np.ndarray]:
     return {name: np.where(np.isnan(miss_kt[MEDIAN]), 0, values) for name, values in terms.items()}
 
 
-def _sums(cases: Cases, outlook: Outlook, leads_h: Sequence[int], stretch: np.ndarray) -> Sums:
+def _sums(cases: ScoredCases, outlook: Outlook, leads_h: Sequence[int], stretch: np.ndarray) -> Sums:
     by_lead = [
         {name: np.bincount(stretch, values) for name, values in _terms(cases, outlook, lead).items()}
         for lead in lead_index(leads_h)
@@ -67,7 +67,7 @@ def _groups(stretches: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray]]:
             yield by, str(group), rows
 
 
-def errors(cases: Cases, leads_h: Sequence[int]) -> pd.DataFrame:
+def errors(cases: ScoredCases, leads_h: Sequence[int]) -> pd.DataFrame:
     """`subtask` groups starts by the cascade that answered; `cascade` tries each on the same starts."""
     stretch = cases.starts.groupby(["storm", *GROUPINGS], sort=False).ngroup().to_numpy()
     stretches = cases.starts.iloc[np.unique(stretch, return_index=True)[1]]

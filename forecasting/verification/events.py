@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from forecasting.models.spread import RAPID, RAPID_KT, RAPID_LEADS
+from forecasting.bands.spread import RAPID, RAPID_KT, RAPID_LEADS
 from forecasting.predictors.inputs import LEADS_H, lead_index
 from forecasting.verification.bootstrap import Storms, ratio, with_interval
-from forecasting.verification.cases import Cases
+from forecasting.verification.cases import ScoredCases
 
 ENDING_LEADS_H = (24, 48, 72, 120)
 RELIABILITY_EDGES = (0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1)
 
 
-def _events(cases: Cases) -> Iterator[tuple[str, str, np.ndarray, np.ndarray]]:
+def _events(cases: ScoredCases) -> Iterator[tuple[str, str, np.ndarray, np.ndarray]]:
     """Method, event, forecast chances and outcomes (NaN where unknown)."""
     rise_kt = cases.observed_kt[:, RAPID_LEADS] - cases.starts["wind_kt"].to_numpy()[:, None]
     # The chance allows for dissipation, so a system that is gone counts as one that did not intensify.
@@ -42,7 +42,7 @@ def _reliability(chance: np.ndarray, outcome: np.ndarray) -> pd.DataFrame:
     return bins.agg(cases=("chance", "size"), forecast_rate=("chance", "mean"), observed_rate=("outcome", "mean"))
 
 
-def events(cases: Cases) -> tuple[pd.DataFrame, pd.DataFrame]:
+def events(cases: ScoredCases) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The Brier scores and the reliability curves of the events whose outcome is known."""
     storms, scores, curves = Storms.of(cases.starts["storm"]), [], {}
     for method, event, chance, outcome in _events(cases):

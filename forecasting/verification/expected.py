@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from forecasting.resources import DATA
+from forecasting.support.resources import DATA
 from forecasting.tracks.fixes import instants, season
 from forecasting.verification import homogeneous
-from forecasting.verification.cases import Cases
+from forecasting.verification.cases import ScoredCases
 
 PATH = DATA / "skill.csv"
 FIXES, SHEAR, GUIDANCE = SAMPLES = ("fixes", "shear", "guidance")
@@ -21,7 +21,7 @@ def _of_basin(rows: pd.DataFrame, basin: str) -> pd.DataFrame:
     return scores.assign(basin=basin, first_season=seasons.min(), last_season=seasons.max())
 
 
-def summarise(sample: str, cases: Cases, leads_h: Sequence[int]) -> pd.DataFrame:
+def summarise(sample: str, cases: ScoredCases, leads_h: Sequence[int]) -> pd.DataFrame:
     """One sample's rows of the file: every forecast on the cases that all have, in both basins and in each."""
     rows = homogeneous.common(homogeneous.per_case(cases, leads_h), list(cases.forecasts))
     basins = [(BOTH_BASINS, rows), *rows.groupby("basin")]

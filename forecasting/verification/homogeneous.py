@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from forecasting.models.spread import MEDIAN
+from forecasting.bands.spread import MEDIAN
 from forecasting.predictors.inputs import lead_index
-from forecasting.verification.cases import Cases
+from forecasting.verification.cases import ScoredCases
 
 LEAST_SHARE = 0.5
 """An aid joins the shared sample only while this share of the cases is left."""
 _BAND_80 = [1, -2]
 
 
-def per_case(cases: Cases, leads_h: Sequence[int]) -> pd.DataFrame:
+def per_case(cases: ScoredCases, leads_h: Sequence[int]) -> pd.DataFrame:
     """A row for each forecast of each case that has an outcome. `case` numbers the cases."""
     observed_kt = cases.observed_kt[:, lead_index(leads_h)]
     start, column = np.nonzero(np.isfinite(observed_kt))

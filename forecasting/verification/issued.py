@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from forecasting.desk import catalogue, ledger
+from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
+from forecasting.issuing import ledger
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.verification import cases, own
 
@@ -37,7 +38,7 @@ def first_standing(issues: pd.DataFrame) -> pd.DataFrame:
     return issues[~issues["withdrawn"]].drop_duplicates(["storm", "base_time"]).reset_index(drop=True)
 
 
-def scored(desk: Desk, issues: pd.DataFrame) -> tuple[cases.Cases, bool]:
+def scored(desk: Desk, issues: pd.DataFrame) -> tuple[cases.ScoredCases, bool]:
     """The first forecast that stands from each start, and whether those were made in hindsight.
 
     Hindsight is no test of skill, so it is scored only while there is nothing else to score.
@@ -49,7 +50,7 @@ def scored(desk: Desk, issues: pd.DataFrame) -> tuple[cases.Cases, bool]:
     rows = ~on_time if hindsight else on_time
     chosen = first[rows].rename(columns={"base_time": "time"}).reset_index(drop=True)
     groups = cases.grouped(chosen, chosen["subtask"].to_numpy())
-    return cases.Cases(groups, observed_kt[rows], ended[rows], ledger.outlooks(chosen)), hindsight
+    return cases.ScoredCases(groups, observed_kt[rows], ended[rows], ledger.outlooks(chosen)), hindsight
 
 
 def own_against_guidance(desk: Desk, issues: pd.DataFrame, leads_h: Sequence[int], *, hindsight: bool) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from forecasting.desk import ledger
+from forecasting.issuing import ledger
 from forecasting.predictors.inputs import LEADS_H, lead_index
 from forecasting.verification.bootstrap import Storms, ratio, with_interval
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from forecasting.models.spread import RAPID
+from forecasting.bands.spread import RAPID
 
 RISE_KT, LEAD_H = RAPID[0]
 ALERT_CHANCE = 0.3

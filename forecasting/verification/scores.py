@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from forecasting.errors import InputError
 from forecasting.predictors.inputs import LEADS_H, USUAL_LEADS_H, lead_index
-from forecasting.verification.cases import Cases
+from forecasting.support.errors import InputError
+from forecasting.verification.cases import ScoredCases
 from forecasting.verification.errors import errors
 from forecasting.verification.events import events
 
@@ -32,7 +32,7 @@ class Verification:
         }
 
 
-def summarise(cases: Cases, leads_h: Sequence[int] = USUAL_LEADS_H) -> Verification:
+def summarise(cases: ScoredCases, leads_h: Sequence[int] = USUAL_LEADS_H) -> Verification:
     if not set(leads_h) <= set(LEADS_H):
         raise InputError("Leads are multiples of 6 hours, up to 120.")
     if np.isnan(cases.observed_kt[:, lead_index(leads_h)]).all():

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from forecasting.errors import InputError
 from forecasting.predictors.inputs import USUAL_LEADS_H
+from forecasting.support.errors import InputError
+from forecasting.support.wording import count
 from forecasting.verification import homogeneous, rapid
-from forecasting.verification.cases import AID, Cases
+from forecasting.verification.cases import AID, ScoredCases
 from forecasting.verification.season_cases import OFFICE
-from forecasting.wording import count
 
 WORST_CASES = 5
 _WORST_COLUMNS = [
@@ -114,7 +114,7 @@ def _warnings(rows: pd.DataFrame) -> tuple[str, ...]:
     return tuple(warning for warning, applies in warnings.items() if applies)
 
 
-def report(season: int, cases: Cases, delay_h: float, in_ledger: int) -> SeasonReport:
+def report(season: int, cases: ScoredCases, delay_h: float, in_ledger: int) -> SeasonReport:
     """`cases` come from `season_cases.make`, and `in_ledger` counts all that was issued on their storms."""
     every = homogeneous.per_case(cases, USUAL_LEADS_H)
     aids = [name for name in cases.forecasts if name.startswith(AID)]

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from forecasting import methods
-from forecasting.desk import ledger
-from forecasting.guidance.aids import Kind
-from forecasting.models.outlook import Outlook
-from forecasting.prediction.predict import predict
-from forecasting.prediction.starts import Starts
+from forecasting.bands.outlook import Outlook
+from forecasting.forecasts.predict import predict
+from forecasting.forecasts.starts import Starts
+from forecasting.guidance.aids import AidKind
+from forecasting.issuing import ledger
 from forecasting.tracks.tables import Tracks
 from forecasting.verification import cases
 from forecasting.verification.availability import Recorded, available_runs
@@ -45,7 +45,7 @@ def _office(issues: pd.DataFrame, start_count: int) -> dict[str, Outlook]:
 
 def _models_and_aids(found: Starts) -> dict[str, Outlook]:
     ours = [methods.CONSENSUS] * bool(found.is_guided.any()) + [methods.DEFAULT]
-    runs = found.runs.take(~found.runs.are(Kind.OWN, Kind.CHANCE, Kind.TRACK))
+    runs = found.runs.take(~found.runs.are(AidKind.OWN, AidKind.CHANCE, AidKind.TRACK))
     return (
         {name: predict(found, name).outlook for name in ours}
         | cases.aid_outlooks(runs, len(found))
@@ -53,7 +53,7 @@ def _models_and_aids(found: Starts) -> dict[str, Outlook]:
     )
 
 
-def make(tracks: Tracks, found: Starts, issues: pd.DataFrame, delay_h: float) -> cases.Cases:
+def make(tracks: Tracks, found: Starts, issues: pd.DataFrame, delay_h: float) -> cases.ScoredCases:
     """`found` are the starts of `tracks`, and `issues` a table of `ledger.ISSUES`. An aid's lead 0 is no outcome."""
     observed_kt, ended = cases.outcomes(found.fixes, tracks.fixes[~tracks.fixes["stand_in"]])
     issues = scored_issues(issues, found, observed_kt)
@@ -65,4 +65,4 @@ def make(tracks: Tracks, found: Starts, issues: pd.DataFrame, delay_h: float) ->
         issue=ledger_entries["number"],
         hindsight=ledger_entries["hindsight"].reindex(found.fixes.index, fill_value=False),
     )
-    return cases.Cases(starts, observed_kt, ended, _office(issues, len(found)) | _models_and_aids(found))
+    return cases.ScoredCases(starts, observed_kt, ended, _office(issues, len(found)) | _models_and_aids(found))

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.watching.shelf import MANIFEST
 
 _UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp", "~")

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from forecasting.errors import InputError
-from forecasting.tracks import files
-from forecasting.tracks.files import File
-from forecasting.tracks.readers import ecmwf
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.tracks.reading import read
+from forecasting.reading import files
+from forecasting.reading.files import File
+from forecasting.reading.formats import ecmwf
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.read import read
+from forecasting.support.errors import InputError
 
 _CLOSINGS = ("}", "]", ">", "//", "=")
 """How JSON, XML and bulletins end."""

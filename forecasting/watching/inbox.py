@@ -8,11 +8,11 @@ from pathlib import Path
 from forecasting.desk import catalogue, saving
 from forecasting.desk.database import Desk, DeskError
 from forecasting.desk.plan import Plan
-from forecasting.errors import InputError
-from forecasting.tracks import files
-from forecasting.tracks.files import File
-from forecasting.tracks.readers.base import ReadOptions
-from forecasting.tracks.reading import read
+from forecasting.reading import files
+from forecasting.reading.files import File
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.read import read
+from forecasting.support.errors import InputError
 from forecasting.watching import arrivals, endings
 from forecasting.watching.arrivals import Arrival, Listing, Settling
 from forecasting.watching.problems import Problems

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from forecasting import resources
 from forecasting.desk import catalogue, live, office
 from forecasting.desk.database import Desk
-from forecasting.tracks.files import digest_of
+from forecasting.reading.files import digest_of
+from forecasting.support import resources
 from forecasting.watching.problems import FIRST_RETRY_S, Problems
 from forecasting.watching.shelf import Shelf
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 
 FIRST_RETRY_S = 30.0
 LAST_RETRY_S = 3600.0

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-from forecasting import storage
-from forecasting.errors import InputError
-from forecasting.tracks.files import digest_of
+from forecasting.reading.files import digest_of
+from forecasting.support import atomic
+from forecasting.support.errors import InputError
 
 MANIFEST = ".cyclocast-products.json"
 _UNFINISHED = ""
@@ -33,7 +33,7 @@ class Shelf:
         self._folder = folder
         self._entries: dict[str, tuple[str, list[str]]] = self._read()
         """Each storm's stamp and file names."""
-        storage.drop_drafts(folder)
+        atomic.drop_drafts(folder)
         self._save(self._entries)
 
     @property
@@ -50,7 +50,7 @@ class Shelf:
             raise InputError(f"{path}: cannot be read. Delete it and the products beside it.") from None
 
     def _save(self, entries: dict[str, tuple[str, list[str]]]) -> None:
-        storage.write_whole(self._folder / MANIFEST, json.dumps(entries).encode())
+        atomic.write_whole(self._folder / MANIFEST, json.dumps(entries).encode())
         self._entries = entries
 
     def _names(self, storm: str) -> list[str]:
@@ -75,7 +75,7 @@ class Shelf:
         self._delete(set(old) - set(new))
         with ExitStack() as drafts:
             for path, text in paths.items():
-                drafts.enter_context(storage.replacing(path)).write_bytes(text.encode())
+                drafts.enter_context(atomic.replacing(path)).write_bytes(text.encode())
         self._save(self._entries | {storm: (stamp, new)})
         return list(paths)
 

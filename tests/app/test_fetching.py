@@ -1,5 +1,5 @@
 import forecasting
-from forecasting.tracks.downloads import terms
+from forecasting.downloads import terms
 from tests import serving
 from tests.browsing import expect, headline, press, visit
 

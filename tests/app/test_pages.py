@@ -16,8 +16,9 @@ from app.figures import intensity, maps, skill, subtasks
 from app.figures.forecast_map import forecast_map
 from app.storm import Storm
 from app.threats import threats_of
-from forecasting import resources, sign_in
-from forecasting.errors import InputError
+from forecasting.cli import sign_in
+from forecasting.support import resources
+from forecasting.support.errors import InputError
 from forecasting.tracks import units
 from tests.samples import adeck, bdeck, csv, text, track, tracks
 

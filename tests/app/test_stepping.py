@@ -12,7 +12,7 @@ from app.case import Case, Trial
 from app.stepping import delivery
 from app.stepping.frames import Reel
 from app.storm import Recipe
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.threats import own_places
 from tests import samples, serving
 from tests.app.test_pages import KNOTS, case, html, page

@@ -14,7 +14,7 @@ from app.display import Display, percent
 from app.figures import labels
 from app.figures.forecast_map import MOST_MEMBERS, forecast_map
 from app.threats import leading, threats_of
-from forecasting.prediction.judgement import EXTRAPOLATED, Judgement
+from forecasting.own_forecast.judgement import EXTRAPOLATED, Judgement
 from forecasting.threats import own_places
 from forecasting.tracks import units
 from tests import serving

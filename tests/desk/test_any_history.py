@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import forecasting
-from forecasting.desk import arranging, catalogue, editing, journal, ledger
+from forecasting.desk import arranging, catalogue, editing, journal
 from forecasting.desk.database import Desk
+from forecasting.issuing import ledger
 from forecasting.tracks.conflicts import Cause, Version
 from forecasting.tracks.in_force import in_force
 from tests.desk.helpers import at, carq, deck, warning

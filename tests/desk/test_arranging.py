@@ -5,7 +5,7 @@ import pytest
 import forecasting
 from forecasting.desk import catalogue, editing
 from forecasting.desk.database import Desk
-from forecasting.errors import AmbiguousError, InputError
+from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.tracks.conflicts import Version
 from tests.desk.helpers import STORM, at, changed, deck, dump, kept, observed, save, winds
 from tests.samples import adeck, fiji, text, track

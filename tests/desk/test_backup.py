@@ -7,7 +7,7 @@ import pytest
 
 import forecasting
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from tests.desk.helpers import dump, kept, killed_after, save
 from tests.samples import csv, track
 from tests.serving import COMMAND

@@ -6,7 +6,7 @@ import pytest
 import forecasting
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks import archive
 from tests.desk.helpers import dump, winds
 from tests.samples import WINSTON, adeck, bdeck, csv, fiji, ibtracs, text, track, zipped

@@ -8,7 +8,7 @@ import pytest
 
 import forecasting
 from forecasting.desk import catalogue
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from tests.desk.helpers import kept, killed_after
 from tests.samples import WINSTON, csv, track
 from tests.serving import COMMAND

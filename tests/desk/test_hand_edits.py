@@ -3,7 +3,7 @@ import pytest
 import forecasting
 from forecasting.desk import catalogue, editing
 from forecasting.desk.database import Desk
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.tracks.conflicts import Version
 from tests.desk.helpers import STORM, at, carq, changed, deck, observed, save, warning, winds
 from tests.samples import track

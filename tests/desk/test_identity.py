@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import forecasting
+from forecasting.reading.files import File
 from forecasting.tracks import archive
-from forecasting.tracks.files import File
 from tests.desk.helpers import STORM, deck, kept, observed, save, winds
 from tests.samples import WINSTON, csv, track
 

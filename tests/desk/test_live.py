@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.desk import glance
-from forecasting.errors import InputError
+from forecasting.api import glance
+from forecasting.support.errors import InputError
 from tests.desk.helpers import save
 from tests.samples import adeck, bdeck, text, track
 

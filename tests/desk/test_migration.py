@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.desk import ledger
 from forecasting.desk.database import Desk
+from forecasting.issuing import ledger
 from tests.desk.helpers import STORM, deck, kept, killed_after, observed, save, winds
 from tests.samples import track
 

@@ -6,7 +6,7 @@ import pytest
 import forecasting
 from forecasting.desk import saving
 from forecasting.desk.database import Desk
-from forecasting.tracks.reading import read
+from forecasting.reading.read import read
 from tests.desk.helpers import STORM, at, carq, changed, deck, dump, observed, save, warning, winds
 from tests.samples import adeck, csv, fiji, text, track
 

@@ -8,9 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from forecasting.cli import build
-from forecasting.errors import InputError
 from forecasting.experiments import chaos, cmtl
 from forecasting.experiments.runs import Runner
+from forecasting.support.errors import InputError
 
 
 def test_command_on_a_users_own_series(tmp_path, monkeypatch):

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from benchmarks import plain_cma
-from forecasting.cmtl.cascade import Topology
-from forecasting.errors import InputError
+from forecasting.coevolution.topology import Topology
 from forecasting.experiments import chaos, cmtl
 from forecasting.experiments.cmtl import training
 from forecasting.experiments.cmtl.network import Network
 from forecasting.experiments.cmtl.recipes import IMPROVED, Absolute, Relative
 from forecasting.experiments.cmtl.windows import TIMESPANS, windows
+from forecasting.support.errors import InputError
 
 CASCADE = training.cascade(TIMESPANS, training.HIDDEN)
 

@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from forecasting.cli import build
-from forecasting.errors import InputError
 from forecasting.experiments import chaos, enn
 from forecasting.experiments.runs import Runner
+from forecasting.support.errors import InputError
 
 
 def test_mackey_glass_obeys_its_equation():

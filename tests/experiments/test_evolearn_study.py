@@ -7,10 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 from forecasting.cli import build
-from forecasting.errors import InputError
 from forecasting.experiments.evolearn import problems, study
 from forecasting.experiments.evolearn.trial import cycle_cost, run_trial
 from forecasting.experiments.runs import Runner
+from forecasting.support.errors import InputError
 
 WAVE = np.random.default_rng(0).normal(np.sin(np.arange(416.0)), 0.1)
 PROBLEM = problems.prepare("wave", [WAVE])

@@ -9,11 +9,11 @@ import pytest
 from typer.testing import CliRunner
 
 from forecasting.cli import build
-from forecasting.errors import InputError
 from forecasting.experiments.hlnet import problems, study
 from forecasting.experiments.hlnet.panel import Panel
 from forecasting.experiments.hlnet.training import best_epoch, train_and_forecast
 from forecasting.experiments.runs import Runner
+from forecasting.support.errors import InputError
 
 NAN = np.nan
 

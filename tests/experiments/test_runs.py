@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from forecasting.errors import InputError
 from forecasting.experiments.runs import Runner, ci95
+from forecasting.support.errors import InputError
 
 STARTED = []
 INTERRUPT_AT = []

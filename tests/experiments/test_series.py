@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.errors import InputError
 from forecasting.experiments.series import read_one, read_series
+from forecasting.support.errors import InputError
 
 
 @pytest.fixture
@@ -90,6 +90,6 @@ def test_a_file_is_known_by_its_content_and_held_to_the_limits(tmp_path, monkeyp
         read_one(tmp_path / "absent.csv")
     (tmp_path / "false.xlsx").write_text("1\n2\n")
     assert read_one(tmp_path / "false.xlsx").tolist() == [1, 2]
-    monkeypatch.setattr("forecasting.tracks.files.MAX_BYTES", 3)
+    monkeypatch.setattr("forecasting.reading.files.MAX_BYTES", 3)
     with pytest.raises(InputError, match="larger than the limit"):
         read_one(tmp_path / "false.xlsx")

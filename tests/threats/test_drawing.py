@@ -5,8 +5,8 @@ import pytest
 from forecasting import InputError
 from forecasting.api.forecasts import find_starts
 from forecasting.api.stores import load_tracks
-from forecasting.models.spread import LEVELS
-from forecasting.prediction.predict import predict
+from forecasting.bands.spread import LEVELS
+from forecasting.forecasts.predict import predict
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.path import FORECAST_ERROR, GivenTrack
 from forecasting.threats import constants

@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.errors import InputError
+from forecasting.reading.read import read
+from forecasting.support.errors import InputError
 from forecasting.tracks import archive, fixes, matching
 from forecasting.tracks.course import courses
 from forecasting.tracks.notes import Code
-from forecasting.tracks.reading import read
 from tests.samples import bdeck, ibtracs, text, track
 
 WRITTEN = pd.read_csv(Path(__file__).parents[2] / "scripts/written_names.csv", comment="#", keep_default_na=False)

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.errors import AmbiguousError
-from forecasting.tracks.files import File
-from forecasting.tracks.reading import read
+from forecasting.reading.files import File
+from forecasting.reading.read import read
+from forecasting.support.errors import AmbiguousError
 from tests.desk.helpers import at, changed, deck, kept, save, winds
 from tests.samples import csv, fixes, track
 

@@ -5,9 +5,9 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import forecasting
-from forecasting import parallel
-from forecasting.errors import InputError
-from forecasting.modules.correction import BETWEEN_KNOTS
+from forecasting.corrections.form import BETWEEN_KNOTS
+from forecasting.support import processes
+from forecasting.support.errors import InputError
 from forecasting.tracks import archive
 from forecasting.training import hidden_units, scoring
 from tests.samples import track
@@ -36,7 +36,7 @@ def test_an_office_whose_guidance_is_perfect_learns_to_trust_it(tmp_path):
 
 
 def test_no_fit_of_the_shear_module_sees_the_seasons_that_it_leaves_out(monkeypatch):
-    monkeypatch.setattr(parallel, "results", joblib.Parallel(1, return_as="generator"))  # So that the next line holds.
+    monkeypatch.setattr(processes, "results", joblib.Parallel(1, return_as="generator"))  # So that the next line holds.
     monkeypatch.setattr(hidden_units, "PHASES", 1)
     sheared = STORMS.assign(shear_kt=np.random.default_rng(0).uniform(5, 30, len(STORMS)))
     in_2002 = sheared["time"] >= "2001-07-01"

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.errors import InputError
-from forecasting.models.ensemble import MEMBERS, left_out_by
+from forecasting.model_files.ensemble import MEMBERS, left_out_by
 from forecasting.predictors.windows import windows
+from forecasting.support.errors import InputError
 from forecasting.tracks import archive
 from forecasting.training import realtime
 from forecasting.training.train import train_on

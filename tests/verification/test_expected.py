@@ -4,9 +4,9 @@ import pytest
 
 import forecasting
 from benchmarks import skill as measuring
-from forecasting.models.outlook import Outlook
+from forecasting.bands.outlook import Outlook
 from forecasting.verification import expected
-from forecasting.verification.cases import Cases
+from forecasting.verification.cases import ScoredCases
 from tests.samples import track, tracks
 
 
@@ -21,7 +21,7 @@ def test_a_sample_is_summarised_on_the_cases_that_all_its_forecasts_have():
     starts = track(4).assign(storm=list("AABC"), basin=["SI", "SI", "SP", "SP"])
     observed_kt = np.full((4, 20), 50.0)
     forecasts = {"shear": outlook(44, 62, 50, np.nan), "fixes": outlook(40, 70, 47, 150)}
-    table = expected.summarise("shear", Cases(starts, observed_kt, observed_kt * 0, forecasts), [24])
+    table = expected.summarise("shear", ScoredCases(starts, observed_kt, observed_kt * 0, forecasts), [24])
     scores = table.set_index(["basin", "forecast"])[["cases", "storms", "mae_kt", "bias_kt", "coverage_80"]]
     assert scores.loc["both", "shear"].tolist() == [3, 2, 6, 2, 0.667]
     assert scores.loc["both", "fixes"].tolist() == [3, 2, 11, 2.33, 0.667]

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import forecasting
 from forecasting import cli
 from forecasting.api import season, skill
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.verification import rapid
 from tests.samples import adeck, bdeck, text, track
 

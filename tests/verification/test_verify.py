@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.errors import InputError
+from forecasting.support.errors import InputError
 from forecasting.verification.bootstrap import Storms, ratio, with_interval
 from tests.samples import adeck, bdeck, text, track
 

@@ -11,9 +11,10 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting import ExportUnits, InputError, ReadOptions, storage
+from forecasting import ExportUnits, InputError, ReadOptions
 from forecasting.api import watching
-from forecasting.tracks.files import load
+from forecasting.reading.files import load
+from forecasting.support import atomic
 from forecasting.watching import endings, problems, receipts, shelf
 from tests import samples
 from tests.publishers import rss
@@ -251,7 +252,7 @@ def test_products_inside_the_watched_folder_are_not_read_back(once, quick, folde
 
 def test_the_users_files_among_the_products_are_left_alone(once, quick, folder, out):
     deck(folder)
-    storage.write_whole(out / f"{STORM}.csv", b"mine")
+    atomic.write_whole(out / f"{STORM}.csv", b"mine")
     assert "left alone" in once().problems[STORM].problem
     forecasting.remove(STORM)
     once()

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from forecasting import resources
 from forecasting.cli import output
 from forecasting.cli.experiment import options
+from forecasting.support import resources
 
 
 def cmtl(

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from forecasting import exports, resources
 from forecasting.cli import output
 from forecasting.cli.experiment import options
+from forecasting.support import resources, table_text
 
 
 class Table(StrEnum):
@@ -49,6 +49,6 @@ def evolearn(
     tables = {Table.errors: results.errors, Table.t_test: tests, Table.curves: results.curves}
     output.print_table(tables[show], form)
     if show is Table.errors and len(tests):
-        output.note(f"\nOne-tailed paired t-test that EvoLearn's error is lower:\n{exports.to_text(tests)}")
+        output.note(f"\nOne-tailed paired t-test that EvoLearn's error is lower:\n{table_text.to_text(tests)}")
     page = resources.app_module("reports.evolearn").page(results)
     options.save_report(page, report)

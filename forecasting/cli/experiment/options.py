@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forecasting import resources
 from forecasting.cli import output
-from forecasting.storage import check_writable, write_whole
+from forecasting.support import resources
+from forecasting.support.atomic import check_writable, write_whole
 
 if TYPE_CHECKING:
     from forecasting.experiments.runs import Runner

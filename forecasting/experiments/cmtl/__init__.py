@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forecasting.errors import InputError
 from forecasting.experiments.cmtl import training
 from forecasting.experiments.cmtl.problems import FEWEST_WINDOWS, Problem, load
 from forecasting.experiments.cmtl.recipes import IMPROVED
 from forecasting.experiments.cmtl.study import Study, run
 from forecasting.experiments.cmtl.training import Model
 from forecasting.experiments.cmtl.windows import TIMESPANS, windows
+from forecasting.support.errors import InputError
 
 __all__ = ["Model", "Problem", "Study", "fit", "load", "run"]
 

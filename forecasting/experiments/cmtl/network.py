@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from forecasting.cmtl.cascade import Topology, weighted_sums
+from forecasting.coevolution.topology import Topology, weighted_sums
 
 
 @dataclass(frozen=True)

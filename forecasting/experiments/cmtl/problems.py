@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from forecasting.errors import InputError
 from forecasting.experiments import chaos
 from forecasting.experiments.choices import choose, refuse_column
 from forecasting.experiments.cmtl.windows import TIMESPANS, Windows, windows
 from forecasting.experiments.series import read_one
+from forecasting.support.errors import InputError
 from forecasting.tracks.archive import with_seasons
 
 SERIES = ("mackey_glass", "lorenz", "henon", "rossler", "sunspot", "laser", "aci_finance")

@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from forecasting.cmtl.cascade import Topology
-from forecasting.cmtl.coevolution import Fitness, population_size, turn_cost, turns
-from forecasting.errors import InputError
+from forecasting.coevolution.topology import Topology
+from forecasting.coevolution.turns import Fitness, population_size, turn_cost, turns
 from forecasting.experiments.cmtl.network import Network
 from forecasting.experiments.cmtl.recipes import Coding, Recipe
 from forecasting.experiments.cmtl.windows import Windows
+from forecasting.support.errors import InputError
 
 HIDDEN = (5, 7, 9)
 DEPTH = 5

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from forecasting.errors import InputError
 from forecasting.experiments.choices import choose
 from forecasting.experiments.series import read_series
 from forecasting.methods.descent import Cases
 from forecasting.methods.evolearn.architectures import WINDOW
+from forecasting.support.errors import InputError
 
 PAPER_FILES = ("energy_daily.csv", "pm25_daily.csv")
 FEWEST_CASES = 50

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from forecasting.errors import InputError
 from forecasting.experiments.choices import choose
 from forecasting.experiments.series import read_series
+from forecasting.support.errors import InputError
 
 WINDOW = 6
 FEWEST_HORIZONS = 4

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forecasting.cmtl.cascade import Topology, activations
-from forecasting.cmtl.coevolution import Fitness, coevolve
+from forecasting.coevolution.topology import Topology, activations
+from forecasting.coevolution.turns import Fitness, coevolve
 from forecasting.methods import ridge
 from forecasting.methods.cmtl.network import EVOLVED_UNITS
 from forecasting.methods.learner import SCALE_KT, Samples, Weights

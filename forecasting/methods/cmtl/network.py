@@ -7,7 +7,7 @@ trains, and a correction to the readout of the modules before it.
 from collections.abc import Mapping
 from typing import Any
 
-from forecasting.cmtl.cascade import activations
+from forecasting.coevolution.topology import activations
 from forecasting.methods.layers import ramp
 
 EVOLVED_UNITS = (5, 8, 10, 11, 12)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from forecasting.methods.array_backend import library
 from forecasting.methods.layers import LSTM, STATIC, Convolution, Dense, silu
-from forecasting.methods.library import library
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The distribution about a median: its quantiles, its chances and its limits."""

@@ -1,0 +1,38 @@
+"""What a fetch brought, feed by feed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from forecasting.reading.files import File
+
+
+class Status(StrEnum):
+    NEW = "downloaded"
+    UNCHANGED = "unchanged"
+    """The server said so, and the last copy was used."""
+    ABSENT = "lacks the storm"
+    FAILED = "failed"
+    NOT_ASKED = "not asked"
+    NEEDS_TERMS = "terms not accepted"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    feed: str
+    status: Status
+    detail: str = ""
+    """The file's name, or a line for each mirror's failure."""
+
+    def __str__(self) -> str:
+        detail = "".join(f"\n  {line}" for line in self.detail.splitlines())
+        if self.detail and self.status != Status.FAILED:
+            detail = f" ({self.detail})"
+        return f"{self.feed}: {self.status}{detail}"
+
+
+@dataclass(frozen=True)
+class Download:
+    files: list[File]
+    outcomes: list[Outcome]
+    remark: str = ""
+    """What the lists of live storms came to, if they were asked."""

@@ -1,0 +1,1 @@
+"""Drafts, and the ledger of issued forecasts, on the desk."""

@@ -1,0 +1,1 @@
+"""A forecaster's own winds and track, made into a whole forecast."""

@@ -1,0 +1,1 @@
+"""From the files that people have to a record of what they say."""

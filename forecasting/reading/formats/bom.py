@@ -1,0 +1,40 @@
+"""The Bureau of Meteorology's cyclone database, in 10-minute metres per second."""
+
+import pandas as pd
+
+from forecasting.reading.formats import grid, headed_cells, values, wind_radii
+from forecasting.reading.formats.base import Job, Reader, one_by_one
+from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats.times import Clock
+from forecasting.tracks import ids, radii
+
+AGENCY = "BOM"
+_COLUMNS = ("DISTURBANCE_ID", "TM", "LAT", "LON", "MAX_WIND_SPD")
+_IS_HEADING = grid.having(*_COLUMNS)
+
+
+def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
+    extents = wind_radii.places(table, ("GF", "SF", "HF"), "MN_RADIUS_{word}_SEC{quadrant}", "MN_RADIUS_{word}_WIND")
+    cells = headed_cells.cells(table, table.places("NAME", *_COLUMNS) | extents)
+    sieve = Sieve([job], cells)
+    return sieve.rows(
+        storm=cells["DISTURBANCE_ID"].words(),
+        name=cells["NAME"].words(ids.proper_name),
+        lat=sieve.parse(cells["LAT"], values.latitude),
+        lon=sieve.parse(cells["LON"], values.longitude),
+        time=Clock.of(job, cells["TM"]).read(cells["TM"], sieve),
+        wind=sieve.parse(cells["MAX_WIND_SPD"], values.number),
+        unit=job.unit("m/s"),
+        minutes=10,
+        source=AGENCY,
+        **wind_radii.read(sieve, cells, radii.KM_PER_NM),
+    )
+
+
+def read(job: Job) -> pd.DataFrame:
+    return pd.concat(_rows(job, table) for table in grid.grids(job.file, _IS_HEADING))
+
+
+READER = Reader(
+    "Bureau of Meteorology CSV", lambda file: bool(grid.grids(file, _IS_HEADING)), one_by_one(read), is_archive=True
+)

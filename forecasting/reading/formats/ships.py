@@ -1,0 +1,80 @@
+"""The text of a SHIPS forecast: the shear along the track that it was given, and its winds with decay over land."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import pandas as pd
+
+from forecasting.reading.files import File
+from forecasting.reading.formats import by_lead, fields, times
+from forecasting.reading.formats.base import Job, Reader
+from forecasting.reading.formats.by_lead import Printout, Series
+from forecasting.reading.formats.columns import Entry
+from forecasting.tracks.fixes import wrap
+
+AID = "DSHP"
+_HEADING = re.compile(
+    r"\*(?P<name>[^*\n]{0,40}?)\b(?P<basin>[A-Z]{2})(?P<number>\d\d)\d{4}[ \t]+"
+    r"(?P<month>\d\d)/(?P<day>\d\d)/(?P<year>\d\d)[ \t]+(?P<hour>\d\d)[ \t]+UTC"
+)
+_ROWS = {
+    "lead": (r"TIME\s*\(HR\)", "leads in hours"),
+    "wind": (r"V\s*\(KT\)\s*LAND", "winds in knots"),
+    "shear": (r"SHEAR\s*\(KTS?\)", "shear in knots"),
+    # SHIPS turns its predictor, a heading, through 180° to print it: 270 for westerly shear.
+    "direction": (r"SHEAR\s+DIR", "shear directions"),
+    "lat": (r"LAT\s*\(DEG\s*(?P<towards>[NS])\)", "latitudes"),
+    "lon": (r"LONG?\s*\(DEG\s*(?P<towards>[EW])\)", "longitudes"),
+}
+_CLEAR_MOTION_KT, _CLEAR_STEP_DEG = 3, 0.25
+
+
+def _signed(row: Series) -> Series:
+    """Degrees north or east. Degrees west may be negative or above 180; a minus on degrees south only says it twice."""
+    towards = row.label["towards"].upper()
+    if towards in "NE":
+        return row
+    kept_sign = "-" if towards == "S" else ""
+    return replace(
+        row, cells=[cell and (kept_sign + cell[1:] if cell[0] in "-−" else f"-{cell}") for cell in row.cells]
+    )
+
+
+def _is_mirrored(printout: Printout, lat: Series, lon: Series) -> bool:
+    """SHIPS was written for the Atlantic, so a southern run may keep labels that its numbers do not follow."""
+    motion = re.search(r"CX,CY:\s*(-?\d+)", printout.text)
+    eastward_kt = float(motion[1]) if motion else 0
+    with suppress(ValueError, IndexError):  # A bad cell is reported with its lead.
+        step_deg = wrap(float(lon.cells[1]) - float(lon.cells[0]))
+        is_clear = abs(eastward_kt) >= _CLEAR_MOTION_KT and abs(step_deg) >= _CLEAR_STEP_DEG
+        return float(lat.cells[0]) > 0 or (is_clear and eastward_kt * step_deg < 0)
+    return False
+
+
+def _entries(job: Job) -> Iterator[Entry]:
+    for printout in by_lead.printouts(job, _HEADING):
+        heading, rows = printout.heading, {name: printout.series(*row) for name, row in _ROWS.items()}
+        lat, lon = _signed(rows["lat"]), _signed(rows["lon"])
+        if heading["basin"] in by_lead.SOUTHERN_BASINS and _is_mirrored(printout, lat, lon):
+            raise job.error(
+                f"the track in lines {lat.line} and {lon.line} contradicts the storm's hemisphere or its motion "
+                "(CX,CY). Check that the labels say rightly whether degrees are N or S, and E or W."
+            )
+        base_time = times.full_year("".join(heading.group("year", "month", "day", "hour")))
+        run = heading.groupdict() | {"aid": AID, "base_time": base_time}
+        yield from printout.entries(run, **rows | {"lat": lat, "lon": lon})
+
+
+def read(jobs: Sequence[Job]) -> pd.DataFrame:
+    return by_lead.rows(jobs, fields.gathered(jobs, _entries, by_lead.NAMES), direction_is_heading=False)
+
+
+def _recognises(file: File) -> bool:
+    # A plain word is far quicker to seek than a pattern, and every deck in a zip is tried here first.
+    marks = {"INTENSITY": r"SHIPS\s+INTENSITY\s+FORECAST", "(KT)": r"\(KT\)\s+NO\s+LAND"}
+    return any(word in file.head and re.search(mark, file.head) for word, mark in marks.items())
+
+
+READER = Reader("SHIPS text", _recognises, read)

@@ -1,0 +1,1 @@
+"""What every other folder may use, and that knows nothing of cyclones."""
