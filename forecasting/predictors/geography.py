@@ -19,6 +19,7 @@ Field = Literal["sea_c", "deep_c", "humidity_g_kg", "eastward_m_s", "northward_m
 
 @cache
 def _grid(file: str, name: str) -> np.ndarray:
+    """Every forecast needs the climate and the land, so their files are not compressed."""
     with np.load(DATA / "geography" / f"{file}.npz") as grids:
         grid = grids[name]
     return grid.astype(np.float32) if grid.dtype == np.float16 else grid
@@ -27,22 +28,28 @@ def _grid(file: str, name: str) -> np.ndarray:
 def _bilinear(grid: np.ndarray, layer: np.ndarray | int, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Interpolate in one layer of a (layer, lat, lon) grid that wraps around in longitude."""
     rows, columns = grid.shape[-2:]
-    y = np.clip((lat + LAT_LIMIT) * (columns / 360), 0, rows - 1.001)
-    x = lon * (columns / 360)
+    cells_per_degree = columns / 360
+    y = np.clip((lat + LAT_LIMIT) * cells_per_degree, 0, rows - 1.001)
+    x = lon * cells_per_degree
     floor_y, floor_x = np.floor(y), np.floor(x)
     up, right = y - floor_y, x - floor_x
-    south, west = (layer * rows + floor_y.astype(np.int32)) * columns, floor_x.astype(np.int32) % columns
+
+    # One index into the flattened grid is quicker than three into the grid.
+    south = (layer * rows + floor_y.astype(np.int32)) * columns
+    north = south + columns
+    west = floor_x.astype(np.int32) % columns
     east = (west + 1) % columns
     flat = grid.ravel()
     lower = flat[south + west] * (1 - right) + flat[south + east] * right
-    upper = flat[south + columns + west] * (1 - right) + flat[south + columns + east] * right
+    upper = flat[north + west] * (1 - right) + flat[north + east] * right
     return lower * (1 - up) + upper * up
 
 
 def _between_layers(grid: np.ndarray, layer: np.ndarray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     below = np.floor(layer)
     share, index = layer - below, below.astype(np.int32)
-    first, second = (_bilinear(grid, (index + step) % len(grid), lat, lon) for step in (0, 1))
+    first = _bilinear(grid, index % len(grid), lat, lon)
+    second = _bilinear(grid, (index + 1) % len(grid), lat, lon)
     return first * (1 - share) + second * share
 
 
@@ -65,4 +72,5 @@ def terrain_km(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
 @cache
 def coastlines() -> list[np.ndarray]:
     """Closed rings of (lon, lat), with longitude from 0 to 360 so that none breaks at 180°."""
-    return np.split(_grid("coastlines", "points"), np.cumsum(_grid("coastlines", "sizes"))[:-1])
+    ring_ends = np.cumsum(_grid("coastlines", "sizes"))
+    return np.split(_grid("coastlines", "points"), ring_ends[:-1])
