@@ -1,10 +1,11 @@
 """The archive and the desk as one collection of storms."""
 
 import logging
+import math
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import pandas as pd
 
@@ -14,8 +15,8 @@ from forecasting.desk.loading import Entry, State
 from forecasting.desk.sql import AMONG, listed, query
 from forecasting.support.errors import InputError
 from forecasting.tracks import archive, selection, working
-from forecasting.tracks import fixes as tracks
 from forecasting.tracks.conflicts import Conflict, conflicts
+from forecasting.tracks.fixes import JTWC, summarise
 from forecasting.tracks.notes import Note
 from forecasting.tracks.record import Record
 from forecasting.tracks.schema import COUNT, FLAG, KEY, NUMBER, TEXT, TIME, Schema
@@ -31,6 +32,10 @@ BUNDLED_PATIENCE_S = 1
 """How long a bundled storm waits for a locked desk, which could only have given it a name."""
 _COLUMNS = ", ".join(f'"{name}"' for name in SUMMARIES.columns if name != "source")
 _LATEST_FIRST = 'ORDER BY saved_at DESC, "end" DESC'
+
+Labels = dict[str, tuple[str, str]]
+"""The name and the ATCF id that imports have given a bundled storm, by its id."""
+_NO_LABEL = ("", "")
 
 log = logging.getLogger("forecasting")
 
@@ -61,10 +66,35 @@ def desk_entries(desk: Desk) -> list[Entry]:
 
 @cache
 def bundled_storms() -> pd.DataFrame:
-    return SUMMARIES.of(tracks.summarise(archive.southern()), source="archive")
+    return SUMMARIES.of(summarise(archive.southern()), source="archive")
 
 
-def archive_labels(desk: Desk) -> dict[str, tuple[str, str]]:
+@lru_cache(maxsize=64)
+def _bundled_among(ids: frozenset[str]) -> pd.DataFrame:
+    return SUMMARIES.of(summarise(archive.southern_among(ids)), source="archive") if ids else SUMMARIES.empty()
+
+
+def _bundled_candidates(wanted: str, labels: Labels | None = None) -> pd.DataFrame:
+    """The few bundled storms that `wanted` could mean. Summarising all of them would hold up every command."""
+    labels, undated = labels or {}, selection.without_season(wanted).upper()
+    ids = selection.named_in_any_season(archive.names(), wanted)
+    ids |= selection.named_in_any_season({storm: name for storm, (name, _) in labels.items()}, wanted)
+    ids |= {storm for storm, (_, atcf_id) in labels.items() if atcf_id.upper() == undated}
+    if undated[:1].isdigit():  # As the archive's own ids begin.
+        ids.add(undated)
+    return _labelled(_bundled_among(frozenset(ids)), labels)
+
+
+def _labelled(storms: pd.DataFrame, labels: Labels) -> pd.DataFrame:
+    """A storm keeps the archive's name for it, if it has one."""
+    if not labels:
+        return storms
+    given = [labels.get(storm, _NO_LABEL) for storm in storms["storm"]]
+    names = [own_name or name for own_name, (name, _) in zip(storms["name"], given, strict=True)]
+    return SUMMARIES.of(storms, name=names, atcf_id=[atcf_id for _, atcf_id in given])
+
+
+def archive_labels(desk: Desk) -> Labels:
     try:
         with replace(desk, patience_s=BUNDLED_PATIENCE_S).reading() as db:
             return bundled.labels(db)
@@ -83,41 +113,44 @@ def working_tracks_of(desk: Desk, archive_id: str) -> list[Entry]:
 
 def archive_storms(desk: Desk) -> pd.DataFrame:
     """The bundled storms, with the names and ATCF ids that imports have given them."""
-    storms = bundled_storms()
-    if not (labels := archive_labels(desk)):
-        return storms
-    names, atcf_ids = zip(*(labels.get(storm, ("", "")) for storm in storms["storm"]), strict=True)
-    return SUMMARIES.of(
-        storms, name=[own or given for own, given in zip(storms["name"], names, strict=True)], atcf_id=atcf_ids
-    )
+    return _labelled(bundled_storms(), archive_labels(desk))
 
 
-def storms(desk: Desk) -> pd.DataFrame:
-    """One row for each storm. A bundled storm has the `key` of JTWC's working track of it, if the desk has that."""
-    kept, past = desk_storms(desk), archive_storms(desk)
-    is_working_track = (kept["archive_id"] != "") & (kept["agency"] == tracks.JTWC)
+def _together(kept: pd.DataFrame, past: pd.DataFrame) -> pd.DataFrame:
+    """The desk's and the archive's storms, with each working track of JTWC's folded into its bundled storm."""
+    is_working_track = (kept["archive_id"] != "") & (kept["agency"] == JTWC)
     is_working_track &= ~kept["archive_id"].where(is_working_track).duplicated()
     key_of = kept[is_working_track].set_index("archive_id")["key"]
     past = SUMMARIES.of(past, key=past["storm"].map(key_of).fillna(0))
     return SUMMARIES.joined([past, kept[~is_working_track]]).sort_values(["start", "storm"], ignore_index=True)
 
 
+def storms(desk: Desk) -> pd.DataFrame:
+    """One row for each storm. A bundled storm has the `key` of JTWC's working track of it, if the desk has that."""
+    return _together(desk_storms(desk), archive_storms(desk))
+
+
+def _keys_now_called(db: sqlite3.Connection, wanted: str, state: State) -> list[int]:
+    plain, keys = wanted.strip().casefold(), []
+    sql = "SELECT key, name, season, storm, wanted_id, atcf_id FROM storms WHERE state = ?"
+    for key, name, season, *ids in db.execute(sql, (state,)):
+        has_id = any(each and each.casefold() == plain for each in ids)
+        if has_id or selection.answers_to(name, season, wanted):
+            keys.append(key)
+    return keys
+
+
+def _keys_once_called(db: sqlite3.Connection, wanted: str) -> list[int]:
+    sql = """SELECT key FROM facts JOIN changes USING (change)
+        WHERE fact IN (?, ?) AND value = ? COLLATE NOCASE AND undone_by IS NULL"""
+    return [key for [key] in db.execute(sql, (facts.Fact.ID, facts.Fact.ALIAS, wanted.strip()))]
+
+
 def _called(db: sqlite3.Connection, wanted: str, state: State) -> list[Entry]:
     """By its present id; or else by any id or name that it has or had, in any case, the latest storm first."""
     if exact := loading.entries(db, f"state = ? AND storm = ? {_LATEST_FIRST}", state, wanted):
         return exact
-    plain = wanted.strip().casefold()
-    lines = db.execute("SELECT key, name, season, storm, wanted_id, atcf_id FROM storms WHERE state = ?", (state,))
-    keys = [
-        key
-        for key, name, season, *ids in lines
-        if selection.answers_to(name, season, wanted) or (plain and plain in map(str.casefold, ids))
-    ]
-    former = "SELECT key FROM facts JOIN changes USING (change) WHERE fact IN (?, ?) AND value = ? COLLATE NOCASE"
-    keys = keys or [
-        key
-        for [key] in db.execute(f"{former} AND undone_by IS NULL", (facts.Fact.ID, facts.Fact.ALIAS, wanted.strip()))
-    ]
+    keys = _keys_now_called(db, wanted, state) or _keys_once_called(db, wanted)
     return loading.entries(db, f"state = ? AND key {AMONG} ORDER BY born DESC", state, listed(keys))
 
 
@@ -126,34 +159,41 @@ def on_desk(desk: Desk, wanted: str, state: State = State.KEPT) -> Entry:
     with desk.reading() as db:
         if found := _called(db, wanted, state):
             return found[0]
-    if state == State.KEPT and selection.matches(archive_storms(desk), wanted):
+    if state == State.KEPT and selection.matches(_bundled_candidates(wanted, archive_labels(desk)), wanted):
         raise InputError(f"{wanted} is a bundled storm. It cannot be changed, and no forecast can be issued on it.")
-    raise InputError(f"There is no {'removed ' * (state == State.REMOVED)}storm {wanted!r} on the desk.")
+    what = "removed storm" if state == State.REMOVED else "storm"
+    raise InputError(f"There is no {what} {wanted!r} on the desk.")
 
 
 def find(desk: Desk, wanted: str) -> Entry | str:
     """A desk storm's entry, or else a bundled storm's id. The desk comes first, unless the id is the archive's."""
-    is_bundled = bool(selection.matches(bundled_storms(), wanted))
+    candidates = _bundled_candidates(wanted)
+    bundled_ids = selection.matches(candidates, wanted) if len(candidates) else []
     try:
-        with replace(desk, patience_s=BUNDLED_PATIENCE_S if is_bundled else desk.patience_s).reading() as db:
+        with replace(desk, patience_s=BUNDLED_PATIENCE_S if bundled_ids else desk.patience_s).reading() as db:
             found = _called(db, wanted, State.KEPT)
     except LockedError:
-        if not is_bundled:
+        if not bundled_ids:
             raise
         log.warning("The desk is locked, so this is the archive's %s.", wanted)
-        return selection.find(bundled_storms(), wanted)
-    if found and (found[0].storm == wanted or not (bundled_storms()["storm"] == wanted).any()):
+        return bundled_ids[0]
+    if found and (found[0].storm == wanted or wanted not in bundled_ids):
         return found[0]
-    return selection.find(archive_storms(desk), wanted)
+    return selection.find(_bundled_candidates(wanted, archive_labels(desk)), wanted)
 
 
 def namesakes(desk: Desk, wanted: str, found: Entry | str) -> list[Note]:
     """A note of the other storms that bear the name by which a storm was `found`, if any do. An id needs none."""
     if isinstance(found, str):
-        return selection.namesakes(bundled_storms(), wanted, found)
-    if wanted == found.storm != found.name:
+        return selection.namesakes(_bundled_candidates(wanted), wanted, found)
+    if wanted == found.storm and wanted != found.name:
         return []
-    every = storms(desk)
+    past = _bundled_candidates(wanted, archive_labels(desk))
+    with desk.reading() as db:
+        is_alone = past.empty and set(_keys_now_called(db, wanted, State.KEPT)) <= {found.key}
+    if is_alone:
+        return []
+    every = _together(desk_storms(desk), past)
     return selection.namesakes(every[every["key"] != found.key], wanted, found.storm)
 
 
@@ -186,36 +226,45 @@ def kept_fixes(desk: Desk, key: int, agency: str | None = None, factor: float | 
         return working.working_tracks(loading.record(db, {key: str(key)}), agency, factor).fixes
 
 
-def _with_bygone(
-    db: sqlite3.Connection,
-    points: pd.DataFrame,
-    storm_of: dict[int, str],
-    spans: dict[int, tuple[pd.Timestamp, pd.Timestamp]],
+def _guidance_within(
+    db: sqlite3.Connection, storm_of: dict[int, str], spans: cycles.Spans | None, until: float = math.inf
 ) -> pd.DataFrame:
-    own = (points if len(spans) == 1 else points[points["storm"] == storm_of[key]] for key in spans)
-    return GUIDANCE.joined(
-        [
-            points,
-            *(cycles.bygone(db, key, storm_of[key], spans[key][0], each) for key, each in zip(spans, own, strict=True)),
-        ]
-    )
+    """The runs that began in each storm's span, and a mark for each aid whose runs all began before it."""
+    points = cycles.load(db, storm_of, spans, until)
+    parts = [points]
+    for key, (first, _) in (spans or {}).items():
+        own_points = points if len(storm_of) == 1 else points[points["storm"] == storm_of[key]]
+        parts.append(cycles.bygone(db, key, storm_of[key], first, own_points))
+    return GUIDANCE.joined(parts)
 
 
 def guidance(
     desk: Desk, storm: Entry, factor: float, span: tuple[pd.Timestamp, pd.Timestamp] | None = None
 ) -> pd.DataFrame:
     """A storm's runs as they stood at its `change`; with `span`, only those that began within it."""
+    spans = {storm.key: span} if span else None
     with desk.reading() as db:
-        storm_of, spans = {storm.key: storm.storm}, {storm.key: span} if span else None
-        points = _with_bygone(db, cycles.load(db, storm_of, spans, until=storm.change), storm_of, spans or {})
+        points = _guidance_within(db, {storm.key: storm.storm}, spans, until=storm.change)
     return working.with_knots(points, {storm.storm: factor})
 
 
 def bundled_tracks(desk: Desk, storm: str | None = None) -> Tracks:
     """One bundled storm, or all."""
-    fixes, labels = archive.southern(), archive_storms(desk).set_index("storm")
-    fixes = fixes if storm is None else fixes[fixes["storm"] == storm]
-    return Tracks(FIXES.of(fixes, **{name: fixes["storm"].map(labels[name]) for name in ("name", "atcf_id")}))
+    fixes = archive.southern() if storm is None else archive.southern_among(frozenset([storm]))
+    if not (labels := archive_labels(desk)):
+        return Tracks(FIXES.of(fixes))
+    summaries = bundled_storms() if storm is None else _bundled_among(frozenset([storm]))
+    labelled = _labelled(summaries, labels).set_index("storm")
+    names, atcf_ids = fixes["storm"].map(labelled["name"]), fixes["storm"].map(labelled["atcf_id"])
+    return Tracks(FIXES.of(fixes, name=names, atcf_id=atcf_ids))
+
+
+def _spans_before_last_fix(
+    fixes: pd.DataFrame, storm_of: dict[int, str], at: pd.Timestamp | None, length: pd.Timedelta
+) -> cycles.Spans:
+    known = fixes if at is None else fixes[fixes["time"] <= at]
+    last = known.groupby("storm")["time"].max().to_dict()
+    return {key: (last[storm] - length, last[storm]) for key, storm in storm_of.items() if storm in last}
 
 
 def desk_tracks(
@@ -235,16 +284,14 @@ def desk_tracks(
     with desk.reading() as db:
         chosen = ("state = ?", State.KEPT) if keys is None else (f"key {AMONG}", listed(keys))
         storm_of = {each.key: each.storm for each in loading.entries(db, *chosen)}
-        record = loading.record(db, storm_of)
-        found = working.working_tracks(record, agency, factor, at)
-        spans: dict[int, tuple[pd.Timestamp, pd.Timestamp]] | None = None if guidance else {}
+        found = working.working_tracks(loading.record(db, storm_of), agency, factor, at)
+        spans: cycles.Spans | None = None if guidance else {}
         if runs_within is not None:
-            known = found.fixes if at is None else found.fixes[found.fixes["time"] <= at]
-            last = known.groupby("storm")["time"].max().to_dict()
-            spans = {key: (last[storm] - runs_within, last[storm]) for key, storm in storm_of.items() if storm in last}
-        points = _with_bygone(db, cycles.load(db, storm_of, spans), storm_of, spans or {})
+            spans = _spans_before_last_fix(found.fixes, storm_of, at, runs_within)
+        points = _guidance_within(db, storm_of, spans)
     factor_of = dict.fromkeys(storm_of.values(), factor or OVERALL_FACTOR)
-    factor_of |= dict(found.fixes[["storm", "factor"]].drop_duplicates("storm").to_numpy().tolist())
+    first_fixes = found.fixes.drop_duplicates("storm")
+    factor_of |= dict(zip(first_fixes["storm"], first_fixes["factor"], strict=True))
     return replace(found, guidance=working.with_knots(points, factor_of))
 
 
@@ -253,7 +300,7 @@ def final_tracks(desk: Desk, *, worldwide: bool = False) -> pd.DataFrame:
     with desk.reading() as db:
         storm_of = {each.key: each.storm for each in loading.entries(db, "state = ? AND archive_id = ''", State.KEPT)}
         record = loading.record(db, storm_of)
-    reports = record.reports[record.reports["final"] & record.reports["agency"].isin([tracks.JTWC, ""])]
+    reports = record.reports[record.reports["final"] & record.reports["agency"].isin([JTWC, ""])]
     added = working.working_tracks(replace(record, reports=reports)).fixes
     past = archive.worldwide() if worldwide else archive.southern()
     return FIXES.joined([past, added[added["final"] & ~added["storm"].isin(past["storm"].unique())]])

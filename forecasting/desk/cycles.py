@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +14,8 @@ from forecasting.tracks.course import run_origins
 from forecasting.tracks.schema import KEY, NUMBER, TIME, Schema
 from forecasting.tracks.tables import GUIDANCE, GUIDANCE_POINT, POSITION, RADII
 
+Spans = Mapping[int, tuple[pd.Timestamp, pd.Timestamp]]
+"""By a storm's key, the first and the last time at which a wanted run began."""
 ORIGINS = Schema({"storm": KEY, "time": TIME, **POSITION, "wind": NUMBER})
 _PACKED = [name for name in GUIDANCE.columns if name not in ("storm", "wind_kt")]
 _STANDING = "FROM guidance JOIN changes USING (change) WHERE undone_by IS NULL"
@@ -27,50 +29,56 @@ def _packed(points: pa.Table) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
+def _by_cycle(guidance: pd.DataFrame) -> Iterator[tuple[str, bytes]]:
+    """The aids and the packed points of each cycle in turn. Columns of wind radii that are empty are left out."""
+    firsts = np.flatnonzero(~guidance.duplicated(["storm", "base_time"]))
+    filled = [name for name in _PACKED if name not in RADII or guidance[name].notna().any()]
+    points = pa.Table.from_pandas(guidance[filled], preserve_index=False).replace_schema_metadata()
+    aids = guidance["aid"]
+    for first, end in pairwise([*firsts, len(guidance)]):
+        yield listed(aids[first:end].unique()), _packed(points.take(np.arange(first, end)))
+
+
 def store(db: sqlite3.Connection, change: int, guidance: pd.DataFrame, key_of: Mapping[str, int]) -> None:
     """Add points. Where one is already there, the new one is in force."""
     if guidance.empty:
         return
     guidance = guidance.sort_values(["storm", "base_time"], kind="stable", ignore_index=True)
     origins = run_origins(guidance)
-    edges = np.r_[np.flatnonzero(~guidance.duplicated(["storm", "base_time"])), len(guidance)]
-    filled = [name for name in _PACKED if name not in RADII or guidance[name].notna().any()]
-    points = pa.Table.from_pandas(guidance[filled], preserve_index=False).replace_schema_metadata()
-    aids = guidance["aid"]
-    rows = zip(
-        [key_of[storm] for storm in origins["storm"]],
-        *(seconds(origins[name]).tolist() for name in ("base_time", "time")),
-        *(origins[name].tolist() for name in ("lat", "lon")),
-        (listed(aids[first:end].unique()) for first, end in pairwise(edges)),
-        (_packed(points.take(np.arange(first, end))) for first, end in pairwise(edges)),
-        strict=True,
+    origins = origins.assign(base_s=seconds(origins["base_time"]), time_s=seconds(origins["time"]))
+    rows = (
+        (key_of[origin.storm], origin.base_s, origin.time_s, origin.lat, origin.lon, aids, points, change)
+        for origin, (aids, points) in zip(origins.itertuples(), _by_cycle(guidance), strict=True)
     )
     columns = "key, base_time, time, lat, lon, aids, points, change"
-    sql = f"INSERT INTO guidance ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, {change})"
-    db.executemany(sql, rows)
+    db.executemany(f"INSERT INTO guidance ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _saved(db: sqlite3.Connection, key: int, spans: Spans | None, until: float) -> list[tuple[float, bytes]]:
+    """The start and the packed points of one storm's cycles, in the order in which they were saved."""
+    first_s, last_s = -np.inf, np.inf
+    if spans is not None:
+        first_s, last_s = (time.timestamp() for time in spans[key])
+    wanted = "key = ? AND base_time BETWEEN ? AND ? AND change <= ?"
+    sql = f"SELECT base_time, points {_STANDING} AND {wanted} ORDER BY change, row"
+    return db.execute(sql, (key, first_s, last_s, until)).fetchall()
 
 
 def load(
-    db: sqlite3.Connection,
-    storm_of: Mapping[int, str],
-    spans: Mapping[int, tuple[pd.Timestamp, pd.Timestamp]] | None = None,
-    until: float = np.inf,
+    db: sqlite3.Connection, storm_of: Mapping[int, str], spans: Spans | None = None, until: float = np.inf
 ) -> pd.DataFrame:
     """These storms' guidance as saved up to the change `until`; with `spans`, only the runs that began in them."""
-    parts, storms, repeats = [], [], False
+    parts, storms, has_repeats = [], [], False
     for key in storm_of if spans is None else spans:
-        first_s, last_s = (-np.inf, np.inf) if spans is None else (time.timestamp() for time in spans[key])
-        wanted = "key = ? AND base_time BETWEEN ? AND ? AND change <= ?"
-        sql = f"SELECT base_time, points {_STANDING} AND {wanted} ORDER BY change, row"
-        rows = db.execute(sql, (key, first_s, last_s, until)).fetchall()
-        repeats |= len({base_time for base_time, _ in rows}) < len(rows)
+        rows = _saved(db, key, spans, until)
+        has_repeats |= len({base_s for base_s, _ in rows}) < len(rows)
         parts += [pa.ipc.open_stream(points).read_all() for _, points in rows]
         storms += [storm_of[key]] * len(rows)
     if not parts:
         return GUIDANCE.empty()
     storm = pd.array(storms, dtype="str").repeat([len(part) for part in parts])
     guidance = GUIDANCE.of(pa.concat_tables(parts, promote_options="default").to_pandas(), storm=storm)
-    return guidance.drop_duplicates(GUIDANCE_POINT, keep="last", ignore_index=True) if repeats else guidance
+    return guidance.drop_duplicates(GUIDANCE_POINT, keep="last", ignore_index=True) if has_repeats else guidance
 
 
 def bygone(db: sqlite3.Connection, key: int, storm: str, before: pd.Timestamp, present: pd.DataFrame) -> pd.DataFrame:
@@ -85,7 +93,8 @@ def bygone(db: sqlite3.Connection, key: int, storm: str, before: pd.Timestamp, p
 
 def origins(db: sqlite3.Connection, storm_of: Mapping[int, str]) -> pd.DataFrame:
     """Where each cycle begins, without unpacking any."""
-    found = query(
-        db, ORIGINS, f"SELECT CAST(key AS TEXT) storm, time, lat, lon {_STANDING} AND key {AMONG}", listed(storm_of)
-    )
-    return found.assign(storm=[storm_of[int(key)] for key in found["storm"]]) if len(found) else found
+    sql = f"SELECT CAST(key AS TEXT) storm, time, lat, lon {_STANDING} AND key {AMONG}"
+    found = query(db, ORIGINS, sql, listed(storm_of))
+    if found.empty:
+        return found
+    return found.assign(storm=[storm_of[int(key)] for key in found["storm"]])

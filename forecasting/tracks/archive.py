@@ -1,9 +1,10 @@
 """The bundled best tracks."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import pandas as pd
-from pyarrow import parquet
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from forecasting.support.resources import DATA
 from forecasting.tracks import fixes, units
@@ -16,8 +17,10 @@ def names() -> dict[str, str]:
     return dict(line.split(",") for line in (DATA / "jtwc/names.csv").read_text().splitlines()[1:])
 
 
-def _stored() -> pd.DataFrame:
-    return parquet.ParquetFile(DATA / "jtwc/best_tracks.parquet").read().to_pandas()
+def _stored() -> pa.Table:
+    from pyarrow import parquet  # Slow to import, and a forecast from a file has no use for it.
+
+    return parquet.ParquetFile(DATA / "jtwc/best_tracks.parquet").read()
 
 
 def _as_fixes(rows: pd.DataFrame) -> pd.DataFrame:
@@ -36,13 +39,25 @@ def _as_fixes(rows: pd.DataFrame) -> pd.DataFrame:
 @cache
 def worldwide() -> pd.DataFrame:
     """Every basin's storms, which only training needs."""
-    return _as_fixes(_stored())
+    return _as_fixes(_stored().to_pandas())
+
+
+def _southern(stored: pa.Table) -> pd.DataFrame:
+    rows = stored.to_pandas()
+    return _as_fixes(rows[fixes.in_region(rows)])
 
 
 @cache
 def southern() -> pd.DataFrame:
-    rows = _stored()
-    return _as_fixes(rows[fixes.in_region(rows)])
+    """The fixes in the South Pacific and South Indian Ocean."""
+    return _southern(_stored())
+
+
+@lru_cache(maxsize=64)
+def southern_among(storms: frozenset[str]) -> pd.DataFrame:
+    """Those of a few storms, which is quicker than picking them out of all. Unknown ids are passed over."""
+    stored = _stored()
+    return _southern(stored.filter(pc.is_in(stored["storm"], pa.array(storms, pa.string()))))
 
 
 def with_seasons() -> pd.DataFrame:

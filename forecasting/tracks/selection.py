@@ -1,6 +1,7 @@
 """Choosing a storm by what people call it, and the one agency whose fixes make its track."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from forecasting.tracks import groups
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code, Note
 from forecasting.tracks.record import Rank
+
+_TRAILING_SEASON = re.compile(r"\s+\(?\d{4}\)?$")
 
 
 def agency_label(agency: str) -> str:
@@ -25,7 +28,8 @@ def agency_tracks(fixes: pd.DataFrame, storms: pd.DataFrame, asked: str | None =
     by_track = fixes.groupby(["storm", "agency"], as_index=False, sort=False)
     tracks = by_track.agg(rank=("rank", "max"), end=("time", "max"), size=("time", "size"))
     settled = dict(zip(storms["storm"], storms["track"], strict=True))
-    tracks["asked"] = [agency_label(agency).lower() == (asked or "").lower() for agency in tracks["agency"]]
+    asked_label = (asked or "").lower()
+    tracks["asked"] = [agency_label(agency).lower() == asked_label for agency in tracks["agency"]]
     tracks["real"] = tracks["rank"] > Rank.LEAD_ZERO
     tracks["settled"] = [
         settled[storm] == agency for storm, agency in zip(tracks["storm"], tracks["agency"], strict=True)
@@ -37,7 +41,8 @@ def agency_tracks(fixes: pd.DataFrame, storms: pd.DataFrame, asked: str | None =
 def has_rival_tracks(fixes: pd.DataFrame) -> bool:
     """Whether some storm has fixes by more than one agency."""
     storm = groups.numbered(fixes["storm"])
-    return groups.count(groups.numbered(storm, fixes["agency"])) > groups.count(storm)
+    track = groups.numbered(storm, fixes["agency"])
+    return groups.count(track) > groups.count(storm)
 
 
 def working_agencies(fixes: pd.DataFrame, storms: pd.DataFrame, asked: str | None = None) -> dict[str, str]:
@@ -58,6 +63,17 @@ def answers_to(name: str, season: int, wanted: str) -> bool:
     name, wanted = name.casefold(), wanted.strip().casefold()
     undated = wanted.removesuffix(f" {season}").removesuffix(f" ({season})").rstrip()
     return bool(name) and (name == wanted or _bears(name, undated))
+
+
+def without_season(wanted: str) -> str:
+    return _TRAILING_SEASON.sub("", wanted.strip())
+
+
+def named_in_any_season(names: Mapping[str, str], wanted: str) -> set[str]:
+    """The ids, among those of `names`, whose name is `wanted`, whatever season may follow it."""
+    spellings = {wanted.strip().casefold(), without_season(wanted).casefold()}
+    folded = {storm: name.casefold() for storm, name in names.items() if name}
+    return {storm for spelling in spellings for storm, name in folded.items() if _bears(name, spelling)}
 
 
 def matches(storms: pd.DataFrame, wanted: str) -> list[str]:
@@ -82,13 +98,17 @@ def namesakes(storms: pd.DataFrame, wanted: str, chosen: str) -> list[Note]:
     return [Note(chosen, Code.NAMESAKES, text, choice=others[0])]
 
 
+def _not_found(storms: pd.DataFrame, wanted: str) -> InputError:
+    name = without_season(wanted)
+    seasons = storms.loc[storms["storm"].isin(matches(storms, name)), "season"]
+    if seasons.empty:
+        return InputError(f"There is no storm {wanted!r}. Check its name or id in the list of storms.")
+    listed = " and ".join(map(str, sorted(seasons)))
+    return InputError(f"There is no storm {wanted!r}. {name} is in {listed}: a season runs from the July before.")
+
+
 def find(storms: pd.DataFrame, wanted: str) -> str:
-    if not (found := matches(storms, wanted)):
-        name = re.sub(r"\s+\(?\d{4}\)?$", "", wanted.strip())
-        if seasons := sorted(storms.loc[storms["storm"].isin(matches(storms, name)), "season"]):
-            listed = " and ".join(map(str, seasons))
-            raise InputError(
-                f"There is no storm {wanted!r}. {name} is in {listed}: a season runs from the July before."
-            )
-        raise InputError(f"There is no storm {wanted!r}. Check its name or id in the list of storms.")
-    return found[0]
+    """The id of the latest storm that `wanted` matches."""
+    if found := matches(storms, wanted):
+        return found[0]
+    raise _not_found(storms, wanted)
