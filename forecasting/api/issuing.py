@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.api import forecasts, own
+from forecasting.api import own
+from forecasting.api.preparing import Choices, Prepared, prepare
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
-from forecasting.desk.loading import Entry
 from forecasting.forecasts.predict import QUANTILE_COLUMNS, Forecast, predict
-from forecasting.forecasts.starts import Starts
 from forecasting.issuing import ledger
 from forecasting.issuing.ledger import Issued
 from forecasting.model_files.model import Model
@@ -24,7 +23,6 @@ from forecasting.own_forecast.forecast import with_own_columns
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.errors import InputError
-from forecasting.tracks.tables import Tracks
 from forecasting.verification import issued as scoring
 
 _LISTED = ["number", "storm", "base_time", "method", "subtask", "agency", "wind_kt", "author", "saved_at"]
@@ -45,23 +43,30 @@ class IssuedForecast:
     made_from: str
 
 
-def issue_made(made: Sequence[Forecast], tracks: Tracks, seen: dict[str, Entry], author: str) -> list[Issued]:
-    """Issue forecasts, each from one start. `seen` are the desk's storms by id, from before `tracks` were loaded."""
+def check_issuable(storm: str | None) -> None:
+    """Refuse a storm that is not on the desk, such as a bundled one."""
+    if storm is not None:
+        catalogue.on_desk(Desk(), storm)
+
+
+def issue_made(made: Sequence[Forecast], prepared: Prepared, author: str) -> list[Issued]:
+    """Issue forecasts, each from one of the prepared starts."""
     storms = [forecast.starts.fixes["storm"].item() for forecast in made]
-    if not seen.keys() >= set(storms):
+    if not prepared.entries.keys() >= set(storms):
         raise InputError("The desk's storms changed a moment ago, so nothing was issued. Try again.")
-    return [
-        ledger.issue(Desk(), seen[storm].key, forecast, tracks.only([storm]).fixes, seen[storm].change, author)
-        for storm, forecast in zip(storms, made, strict=True)
-    ]
+    receipts = []
+    for storm, forecast in zip(storms, made, strict=True):
+        entry = prepared.entries[storm]
+        fixes = prepared.tracks.only([storm]).fixes
+        receipts.append(ledger.issue(Desk(), entry.key, forecast, fixes, entry.change, author))
+    return receipts
 
 
-def issue_each(
-    starts: Starts, tracks: Tracks, seen: dict[str, Entry], method: str | None, model: Model | None, author: str
-) -> list[Issued]:
+def issue_each(prepared: Prepared, author: str) -> list[Issued]:
     """Issue the model's forecast from each start."""
-    made = [predict(starts.take(row), method, model=model) for row in range(len(starts))]
-    return issue_made(made, tracks, seen, author)
+    each_start = map(prepared.starts.take, range(len(prepared.starts)))
+    made = [predict(start, prepared.method, model=prepared.model) for start in each_start]
+    return issue_made(made, prepared, author)
 
 
 def issue(
@@ -85,14 +90,20 @@ def issue(
     With any of `winds`, `track`, `positions`, `start_from` and `draft`, which `my_forecast` describes, it is your
     own forecast of one storm, under the office's `aid_name`.
     """
-    if storm is not None:
-        catalogue.on_desk(Desk(), storm)
-    seen, model = own.desk_entries(), forecasts.opened(model)
-    tracks = forecasts.tracks_for(None, storm, at, False, agency, options)
-    starts = forecasts.find_starts(tracks, at, False, forecasts.Choices(without))
-    if not (edits := own.Edits(winds, track, positions, start_from, draft)):
-        return issue_each(starts, tracks, seen, method, model, author)
-    return issue_made([own.made(starts, edits, seen, method, model, options, author)], tracks, seen, author)
+    check_issuable(storm)
+    prepared = prepare(
+        storm=storm,
+        at=at,
+        method=method,
+        model=model,
+        agency=agency,
+        options=options,
+        choices=Choices(without),
+        may_keep=True,
+    )
+    if edits := own.Edits(winds, track, positions, start_from, draft):
+        return issue_made([own.edited(prepared, edits, author)], prepared, author)
+    return issue_each(prepared, author)
 
 
 def issued(storm: str | None = None) -> pd.DataFrame:

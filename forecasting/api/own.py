@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from forecasting.api import forecasts
+from forecasting.api.preparing import Choices, Prepared, prepare
 from forecasting.api.stores import Sources, log
 from forecasting.desk import catalogue, office
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
 from forecasting.desk.loading import Entry
 from forecasting.forecasts import ingredients
-from forecasting.forecasts.predict import predict
 from forecasting.forecasts.starts import Starts
 from forecasting.issuing import drafts
 from forecasting.issuing.beginnings import beginnings
@@ -72,39 +71,57 @@ def _check_is_one(start: Starts, edits: Edits, kept: Entry | None) -> None:
         raise InputError("Drafts are kept only for the desk's own storms. Save the storm to the desk, and name it.")
 
 
-def made(
-    start: Starts,
-    edits: Edits,
-    entries: dict[str, Entry],
-    method: str | None,
-    model: Model | None,
-    options: ReadOptions | None,
-    author: str,
-) -> OwnForecast:
-    """The forecast that these edits give. `entries` are the desk's storms, from before `start` was loaded."""
-    kept = entries.get(start.fixes["storm"].iloc[0])
-    _check_is_one(start, edits, kept)
-    fix, options = start.fixes.iloc[0], options or ReadOptions()
-    units = Units(options.unit or "kt", 10 if options.ten_minute else 1, float(fix["factor"]))
-    seen = drafts.drafts(Desk(), kept).get(fix["time"]) if kept and edits.draft else None
-    beneath = seen.content.judgement if seen else Judgement()
+def _typed_units(prepared: Prepared) -> Units:
+    """The units in which the forecaster gives winds."""
+    options = prepared.options or ReadOptions()
+    factor = float(prepared.starts.fixes["factor"].iloc[0])
+    return Units(options.unit or "kt", 10 if options.ten_minute else 1, factor)
+
+
+def _judgement(prepared: Prepared, edits: Edits, kept: Entry | None, drafted: Judgement) -> Judgement:
+    """The edits, laid over what they start from, or else over the draft."""
+    units = _typed_units(prepared)
+    beneath = drafted
     if edits.start_from:
-        beneath = _beginning(edits.start_from, beginnings(Desk(), kept, predict(start, method, model=model), units))
-    if (judgement := edits.judgement(units).over(beneath)) == Judgement():
-        raise InputError(f"Nothing is drafted from {iso(fix['time'])}. Give a wind, a track or where to start from.")
-    own.check(start, judgement, units.factor)
-    forecast = own.own_forecast(start, judgement, units.factor, office.aid_name(Desk()), method, model)
+        offered = beginnings(Desk(), kept, prepared.predict(), units)
+        beneath = _beginning(edits.start_from, offered)
+    judgement = edits.judgement(units).over(beneath)
+    if judgement == Judgement():
+        time = prepared.starts.fixes["time"].iloc[0]
+        raise InputError(f"Nothing is drafted from {iso(time)}. Give a wind, a track or where to start from.")
+    return judgement
+
+
+def _following(prepared: Prepared, judgement: Judgement) -> OwnForecast:
+    factor = _typed_units(prepared).factor
+    own.check(prepared.starts, judgement, factor)
+    return own.own_forecast(prepared.starts, judgement, factor, aid_name(), prepared.method, prepared.model)
+
+
+def _redrafted(prepared: Prepared, edits: Edits, kept: Entry, author: str) -> OwnForecast:
+    """The forecast that the edits make of the desk's draft, which is saved if they change it."""
+    seen = drafts.drafts(Desk(), kept).get(prepared.starts.fixes["time"].iloc[0])
+    drafted = seen.content.judgement if seen else Judgement()
+    forecast = _following(prepared, _judgement(prepared, edits, kept, drafted))
     if seen:
-        log.info("The draft on the desk was saved at %s%s.", iso(seen.saved_at), seen.author and f" by {seen.author}")
-    if kept and edits.draft and (seen is None or forecast.judgement != seen.content.judgement):
+        by_whom = f" by {seen.author}" if seen.author else ""
+        log.info("The draft on the desk was saved at %s%s.", iso(seen.saved_at), by_whom)
+    if seen is None or forecast.judgement != drafted:
         log.info("%s", drafts.save(Desk(), kept.key, forecast, seen, author))
-    log.info("Your own forecast, from %s. %s", iso(fix["time"]), ingredients.track(forecast, 0))
     return forecast
 
 
-def desk_entries() -> dict[str, Entry]:
-    """The desk's storms by id."""
-    return {entry.storm: entry for entry in catalogue.desk_entries(Desk())}
+def edited(prepared: Prepared, edits: Edits, author: str) -> OwnForecast:
+    """The forecast that these edits give."""
+    fix = prepared.starts.fixes.iloc[0]
+    kept = prepared.entries.get(fix["storm"])
+    _check_is_one(prepared.starts, edits, kept)
+    if kept and edits.draft:
+        forecast = _redrafted(prepared, edits, kept, author)
+    else:
+        forecast = _following(prepared, _judgement(prepared, edits, kept, Judgement()))
+    log.info("Your own forecast, from %s. %s", iso(fix["time"]), ingredients.track(forecast, 0))
+    return forecast
 
 
 def my_forecast(
@@ -134,18 +151,25 @@ def my_forecast(
 
     >>> my_forecast(storm="Tessa", winds={24: 95}, positions={48: ("17.5S", "178.2W")})  # doctest: +SKIP
     """
-    seen = desk_entries() if sources is None else {}
-    tracks = forecasts.tracks_for(sources, storm, at, False, agency, options)
-    start = forecasts.find_starts(tracks, at, False, forecasts.Choices(without))
-    edits = Edits(winds, track, positions, start_from, draft)
-    forecast = made(start, edits, seen, method, forecasts.opened(model), options, author)
+    prepared = prepare(
+        sources,
+        storm=storm,
+        at=at,
+        method=method,
+        model=model,
+        agency=agency,
+        options=options,
+        choices=Choices(without),
+        may_keep=True,
+    )
+    forecast = edited(prepared, Edits(winds, track, positions, start_from, draft), author)
     return export_table(forecast, units or ExportUnits())
 
 
 def discard_draft(storm: str, *, at: str | datetime | None = None, author: str = "") -> Change:
     """Discard a desk storm's draft from its latest fix, or its latest by `at`. It can be undone."""
     kept = catalogue.on_desk(Desk(), storm)
-    fix = forecasts.find_starts(forecasts.tracks_for(None, storm, at, False, None, None), at, False).fixes.iloc[0]
+    fix = prepare(storm=storm, at=at).starts.fixes.iloc[0]
     if (seen := drafts.drafts(Desk(), kept).get(fix["time"])) is None:
         raise InputError(f"{kept.title} has no draft from {iso(fix['time'])}, so nothing was discarded.")
     return drafts.discard(Desk(), kept.key, fix, seen, author)

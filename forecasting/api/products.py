@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from forecasting.api.forecasts import Choices, find_starts, opened, tracks_for
+from forecasting.api.preparing import Choices, prepare
 from forecasting.api.stores import Sources
-from forecasting.forecasts.predict import Forecast, predict
+from forecasting.forecasts.predict import Forecast
 from forecasting.model_files.model import Model
 from forecasting.products.formats import FILE_TYPES, Form, text_of
 from forecasting.products.units import ExportUnits
@@ -50,6 +50,14 @@ def export(
     >>> export("atcf", storm="Winston", at="2016-02-18T06:00Z", atcf_number=11)[:28]
     'SH, 11, 2016021806, 03, CMTL'
     """
-    tracks = tracks_for(sources, storm, at, False, agency, options)
-    made = predict(find_starts(tracks, at, False, Choices(without)), method, model=opened(model))
-    return product(made, tracks, form, units or ExportUnits(), atcf_number)
+    prepared = prepare(
+        sources,
+        storm=storm,
+        at=at,
+        method=method,
+        model=model,
+        agency=agency,
+        options=options,
+        choices=Choices(without),
+    )
+    return product(prepared.predict(), prepared.tracks, form, units or ExportUnits(), atcf_number)

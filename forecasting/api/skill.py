@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from forecasting import methods
-from forecasting.api.forecasts import opened
+from forecasting.api.preparing import opened
 from forecasting.api.stores import Sources, load_tracks, log, with_final
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk

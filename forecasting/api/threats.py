@@ -9,9 +9,9 @@ from typing import TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from forecasting.api.forecasts import Choices, find_starts, opened, tracks_for
+from forecasting.api.preparing import Choices, prepare
 from forecasting.api.stores import Sources, log, with_final
-from forecasting.forecasts.predict import Forecast, predict
+from forecasting.forecasts.predict import Forecast
 from forecasting.forecasts.starts import Starts
 from forecasting.model_files.model import Model
 from forecasting.own_forecast.forecast import maker
@@ -49,18 +49,24 @@ class Request(TypedDict, total=False):
 def _forecast(sources: Sources | None, request: Request) -> Forecast:
     if unknown := request.keys() - Request.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    at, every_fix = request.get("at"), request.get("every_fix", False)
-    options = with_final(request.get("options"), request.get("final", False))
-    tracks = tracks_for(sources, request.get("storm"), at, every_fix, request.get("agency"), options)
-    choices = Choices(request.get("without", ()), follow_tracks=not request.get("own_track"))
-    starts = find_starts(tracks, at, every_fix, choices)
-    method, model = request.get("method"), opened(request.get("model"))
-    if not request.get("draft"):
-        return predict(starts, method, model=model)
+    is_draft = request.get("draft", False)
+    prepared = prepare(
+        sources,
+        storm=request.get("storm"),
+        at=request.get("at"),
+        every_fix=request.get("every_fix", False),
+        method=request.get("method"),
+        model=request.get("model"),
+        agency=request.get("agency"),
+        options=with_final(request.get("options"), request.get("final", False)),
+        choices=Choices(request.get("without", ()), follow_tracks=not request.get("own_track")),
+        may_keep=is_draft,
+    )
+    if not is_draft:
+        return prepared.predict()
     from forecasting.api import own
 
-    entries = own.desk_entries() if sources is None else {}
-    return own.made(starts, own.Edits(draft=True), entries, method, model, options, author="")
+    return own.edited(prepared, own.Edits(draft=True), author="")
 
 
 def _located_rows(starts: Starts) -> np.ndarray:

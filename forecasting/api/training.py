@@ -7,7 +7,7 @@ import numpy as np
 
 from forecasting import corrections, methods
 from forecasting.api import stores
-from forecasting.api.forecasts import opened
+from forecasting.api.preparing import opened
 from forecasting.api.stores import Sources
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk

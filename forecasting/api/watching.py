@@ -9,12 +9,11 @@ from pathlib import Path
 from threading import Event
 
 from forecasting.api.fetching import fetch_wishes, state_terms
-from forecasting.api.forecasts import find_starts, tracks_for
+from forecasting.api.preparing import prepare
 from forecasting.api.products import product
 from forecasting.api.stores import log
 from forecasting.desk.database import Desk
 from forecasting.downloads import wishes
-from forecasting.forecasts.predict import predict
 from forecasting.products.formats import FILE_TYPES
 from forecasting.products.units import ExportUnits
 from forecasting.reading.files import digest_of
@@ -52,11 +51,12 @@ class Round:
 
 def _texts(storm: str, units: ExportUnits) -> dict[str, str]:
     """By extension. A start without a position has no GeoJSON, and one off the hour has no a-deck."""
-    tracks = tracks_for(None, storm, None, False, None, None)
-    made, texts = predict(find_starts(tracks, None, False)), {}
+    prepared = prepare(storm=storm)
+    made = prepared.predict()
+    texts = {}
     for form, file_type in FILE_TYPES.items():
         try:
-            texts[file_type.extension] = product(made, tracks, form, units)
+            texts[file_type.extension] = product(made, prepared.tracks, form, units)
         except InputError as error:
             log.warning("%s has no %s file. %s", storm, file_type.extension, error.problem)
     return texts

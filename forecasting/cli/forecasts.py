@@ -1,4 +1,7 @@
-"""`cyclocast forecast` and `cyclocast explain`."""
+"""`cyclocast forecast` and `cyclocast explain`.
+
+Issuing and the exports are imported where they are used, so that a plain forecast does not wait for them.
+"""
 
 import sys
 from typing import Annotated, Literal
@@ -7,7 +10,8 @@ import pandas as pd
 import typer
 
 from forecasting import methods
-from forecasting.api import forecasts, products
+from forecasting.api import forecasts
+from forecasting.api.preparing import Choices, Forecast, Prepared, prepare
 from forecasting.cli import own
 from forecasting.cli.options import (
     Agency,
@@ -22,11 +26,6 @@ from forecasting.cli.options import (
     with_reading_options,
 )
 from forecasting.cli.output import Format, FormatOption, note, print_document, print_table, print_tables
-from forecasting.desk import catalogue
-from forecasting.desk.database import Desk
-from forecasting.forecasts.predict import Forecast
-from forecasting.products import adeck
-from forecasting.products.formats import atcf_numbers
 from forecasting.products.units import ExportUnits
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.errors import InputError
@@ -45,28 +44,87 @@ AtcfNumber = Annotated[
 Output = Literal["table", "csv", "json", "atcf", "geojson", "briefing"]
 
 
+def _as_given(table: pd.DataFrame) -> pd.Series:
+    """A forecaster's own winds as they were typed, at the leads that have one."""
+    given = table[["given_wind", "given_unit", "given_minutes"]].dropna()
+    texts = [f"{wind:g} {unit}, {minutes}-min" for wind, unit, minutes in given.to_numpy()]
+    return pd.Series(texts, index=given.index, dtype="str")
+
+
 def _for_the_eye(table: pd.DataFrame, units: ExportUnits) -> pd.DataFrame:
     shown = table[["storm", "base_time", "lead_h", "valid_time", "method", "subtask"]]
     winds = {name: table[name].round().astype(int) for name in map(units.column, ("wind_kt", "q10", "q90"))}
     shown = shown.assign(**winds, p_ri=table["p_ri"].round(2), p_dissipated=table["p_dissipated"].round(2))
     if units.scale:
         shown = shown.assign(category=table["category"])
-    if "given_wind" not in table:
-        return shown
-    given = table[["given_wind", "given_unit", "given_minutes"]].dropna()
-    said = pd.Series(
-        [f"{wind:g} {unit}, {minutes}-min" for wind, unit, minutes in given.to_numpy()], given.index, "str"
-    )
-    return shown.assign(lat=table["lat"].round(1), lon=table["lon"].round(1), given=said)
+    if "given_wind" in table:
+        shown = shown.assign(lat=table["lat"].round(1), lon=table["lon"].round(1), given=_as_given(table))
+    return shown
 
 
-def _print_adeck(table: pd.DataFrame, fixes: pd.DataFrame, number: int | None) -> None:
-    numbers = atcf_numbers(fixes, number)
-    sys.stdout.write(adeck.to_adeck(table, numbers))
+def _adeck_numbers(prepared: Prepared, chosen: int | None) -> dict[str, int]:
+    from forecasting.products.formats import atcf_numbers
+
+    return atcf_numbers(prepared.starts.fixes, chosen)
+
+
+def _print_adeck(table: pd.DataFrame, prepared: Prepared, chosen: int | None) -> None:
+    from forecasting.products.adeck import to_adeck
+
+    numbers = _adeck_numbers(prepared, chosen)
+    sys.stdout.write(to_adeck(table, numbers))
     if (table["p_dissipated"] > 0.5).any():
         note("The lines end once a system is more likely gone than not.")
-    for storm in fixes.loc[fixes["atcf_id"] == "", "storm"].unique() if number is None else ():
-        note(f"{storm} has no ATCF id, so it goes by the test number {numbers[storm]}. --atcf-number gives another.")
+    if chosen is None:
+        fixes = prepared.starts.fixes
+        for storm in fixes.loc[fixes["atcf_id"] == "", "storm"].unique():
+            note(
+                f"{storm} has no ATCF id, so it goes by the test number {numbers[storm]}. --atcf-number gives another."
+            )
+
+
+def _print(
+    made: list[Forecast],
+    prepared: Prepared,
+    subtask: forecasts.Subtask,
+    form: Output,
+    units: ExportUnits,
+    atcf_number: int | None,
+) -> None:
+    if form == "geojson" or form == "briefing":
+        from forecasting.api.products import product
+
+        print_document(product(made[0], prepared.tracks, form, units))
+        return
+    table = forecasts.tabulate(made, subtask, units)
+    if form == "atcf":
+        _print_adeck(table, prepared, atcf_number)
+    else:
+        print_table(_for_the_eye(table, units) if form == "table" else table, form)
+
+
+def _check_issuable(storm: str | None, *, is_one_kept_start: bool, is_trial: bool) -> None:
+    from forecasting.api.issuing import check_issuable
+
+    if not is_one_kept_start:
+        raise InputError("--issue keeps one forecast for each kept storm. Import the files first, and use --storm.")
+    if is_trial:
+        raise InputError("A trial is not issued. Save the shear with `cyclocast fix --shear`, or in a table.")
+    check_issuable(storm)
+
+
+def _issue(prepared: Prepared) -> None:
+    from forecasting.api.issuing import issue_each
+
+    for issued in issue_each(prepared, author()):
+        note(str(issued))
+
+
+def _check_starts(*, archive: bool, is_named: bool, at: str | None, every_fix: bool) -> None:
+    if archive and is_named:
+        raise InputError("--archive means every bundled storm. Leave it out to forecast a file or one storm.")
+    if at is not None and every_fix:
+        raise InputError("Choose either one start time (--at) or every fix (--every-fix).")
 
 
 def _check_output(form: Output, units: ExportUnits, atcf_number: int | None, subtask: str | None) -> None:
@@ -118,52 +176,42 @@ def forecast(
     if discard_draft:
         own.discard(storm, at, is_alone=not (edits or issue or files))
         return
-    units = ExportUnits(out_unit, out_ten_minute, scale, options.factor)
-    _check_output(form, units, atcf_number, subtask)
-    if edits and (archive or every_fix or subtask):
-        raise InputError("Your own forecast starts from one fix. Leave out --archive, --every-fix and --subtask.")
-    if edits and own_track:
-        raise InputError("In your own forecast, give --track extrapolated in place of --own-track.")
-    if issue and (files or archive or every_fix or subtask):
-        raise InputError("--issue keeps one forecast for each kept storm. Import the files first, and use --storm.")
-    if issue and (shear, later_shear) != (None, None):
-        raise InputError("A trial is not issued. Save the shear with `cyclocast fix --shear`, or in a table.")
-    if archive and (files or storm):
-        raise InputError("--archive means every bundled storm. Leave it out to forecast a file or one storm.")
-    if at is not None and every_fix:
-        raise InputError("Choose either one start time (--at) or every fix (--every-fix).")
-    if issue and storm is not None:
-        catalogue.on_desk(Desk(), storm)  # Refuses a bundled storm before anything is printed.
-    seen = {entry.storm: entry for entry in catalogue.desk_entries(Desk())} if issue or (edits and not files) else {}
-    own.name_office(aid_name, is_needed=bool(edits) and (issue or form == "atcf"))
-    tracks = (
-        catalogue.bundled_tracks(Desk())
-        if archive
-        else forecasts.tracks_for(files or None, storm, at, every_fix, agency, options)
-    )
-    choices = forecasts.Choices(without or (), shear, later_shear, not own_track)
-    starts, opened = forecasts.find_starts(tracks, at, every_fix, choices), forecasts.opened(model)
-    fixes_used = subtask if subtask is None or subtask == "all" else int(subtask)
-    if form == "atcf":
-        atcf_numbers(starts.fixes, atcf_number)  # Refuses a wrong number before anything is issued.
-    made: list[Forecast] = (
-        [own.forecast(starts, tracks, edits, seen, method, opened, options, issue=issue)]
-        if edits
-        else forecasts.from_starts(starts, method, fixes_used, opened, noted=not every_fix)
-    )
-    if issue and not edits:
-        from forecasting.api.issuing import issue_each
 
-        for issued in issue_each(starts, tracks, seen, method, opened, author()):
-            note(str(issued))
-    if form == "geojson" or form == "briefing":
-        print_document(products.product(made[0], tracks, form, units))
-        return
-    table = forecasts.tabulate(made, fixes_used, units)
+    units = ExportUnits(out_unit, out_ten_minute, scale, options.factor)
+    is_one_start = not (archive or every_fix or subtask)
+    _check_output(form, units, atcf_number, subtask)
+    if edits:
+        own.check(is_one_start=is_one_start, own_track=own_track)
+    if issue:
+        is_trial = shear is not None or later_shear is not None
+        _check_issuable(storm, is_one_kept_start=is_one_start and not files, is_trial=is_trial)
+    _check_starts(archive=archive, is_named=bool(files or storm), at=at, every_fix=every_fix)
+    own.name_office(aid_name, is_needed=bool(edits) and (issue or form == "atcf"))
+
+    prepared = prepare(
+        files or None,
+        storm=storm,
+        at=at,
+        every_fix=every_fix,
+        method=method,
+        model=model,
+        agency=agency,
+        options=options,
+        choices=Choices(without or (), shear, later_shear, follow_tracks=not own_track),
+        archive=archive,
+        may_keep=issue or bool(edits),
+    )
     if form == "atcf":
-        _print_adeck(table, starts.fixes, atcf_number)
+        _adeck_numbers(prepared, atcf_number)  # Refuses a wrong number before anything is issued.
+
+    fixes_used = subtask if subtask is None or subtask == "all" else int(subtask)
+    if edits:
+        made = [own.forecast(prepared, edits, issue=issue)]
     else:
-        print_table(_for_the_eye(table, units) if form == "table" else table, form)
+        made = forecasts.by_subtask(prepared, fixes_used, noted=not every_fix)
+        if issue:
+            _issue(prepared)
+    _print(made, prepared, fixes_used, form, units, atcf_number)
 
 
 @with_reading_options
@@ -195,4 +243,5 @@ def explain(
         shear_kt=shear,
         later_shear_kt=later_shear,
     )
-    print_tables({name: each for name, each in vars(found).items() if len(each) or name == table}, table, form)
+    tables = {name: each for name, each in vars(found).items() if len(each) or name == table}
+    print_tables(tables, table, form)

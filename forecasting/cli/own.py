@@ -1,22 +1,24 @@
-"""The options of `cyclocast forecast` that make it the forecaster's own."""
+"""The options of `cyclocast forecast` that make it the forecaster's own.
+
+Each function imports what it calls, so that a plain forecast does not wait for it.
+"""
 
 import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from forecasting.api.preparing import Forecast, Prepared
 from forecasting.cli.options import author
 from forecasting.cli.output import note
-from forecasting.desk.loading import Entry
-from forecasting.forecasts.starts import Starts
-from forecasting.model_files.model import Model
-from forecasting.own_forecast.forecast import OwnForecast
-from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.errors import InputError
-from forecasting.tracks.tables import Tracks
 
 if TYPE_CHECKING:
     from forecasting.api.own import Edits
+
+
+_LEAD_AND_VALUE = re.compile(r"\s*\+?(?P<lead_h>\d{1,4})\s*h?\s*=(?P<value>.*)")
+_BETWEEN_LAT_AND_LON = re.compile(r"\s*[,;/]\s*|\s+")
 
 
 def _option(explanation: str, *names: str) -> Any:
@@ -39,10 +41,10 @@ AidName = Annotated[str | None, _option("The office's name in a-decks, of four c
 def _by_lead(texts: list[str] | None, example: str) -> dict[int, str]:
     found: dict[int, str] = {}
     for text in texts or ():
-        if not (match := re.fullmatch(r"\s*\+?(\d{1,4})\s*h?\s*=(.*)", text)):
+        if not (match := _LEAD_AND_VALUE.fullmatch(text)):
             raise InputError(f"{text!r} does not give a lead and a value. Write it as {example}.")
-        if found.setdefault(int(match[1]), match[2]) != match[2]:
-            raise InputError(f"Two values are given for {match[1]} h. Leave one out.")
+        if found.setdefault(int(match["lead_h"]), match["value"]) != match["value"]:
+            raise InputError(f"Two values are given for {match['lead_h']} h. Leave one out.")
     return found
 
 
@@ -54,29 +56,25 @@ def edits(
         return None
     from forecasting.api.own import Edits
 
-    pairs = {
-        lead_h: re.split(r"\s*[,;/]\s*|\s+", text.strip())
-        for lead_h, text in _by_lead(positions, "48=17.5S,178.2W").items()
-    }
+    typed = _by_lead(positions, "48=17.5S,178.2W")
+    pairs = {lead_h: _BETWEEN_LAT_AND_LON.split(text.strip()) for lead_h, text in typed.items()}
     return Edits(_by_lead(winds, "24=95"), track, pairs, start_from, draft)
 
 
-def forecast(
-    start: Starts,
-    tracks: Tracks,
-    wanted: "Edits",
-    seen: dict[str, Entry],
-    method: str | None,
-    model: Model | None,
-    options: ReadOptions,
-    *,
-    issue: bool,
-) -> OwnForecast:
+def check(*, is_one_start: bool, own_track: bool) -> None:
+    if not is_one_start:
+        raise InputError("Your own forecast starts from one fix. Leave out --archive, --every-fix and --subtask.")
+    if own_track:
+        raise InputError("In your own forecast, give --track extrapolated in place of --own-track.")
+
+
+def forecast(prepared: Prepared, wanted: "Edits", *, issue: bool) -> Forecast:
     from forecasting.api import issuing, own
 
-    made = own.made(start, wanted, seen, method, model, options, author())
+    made = own.edited(prepared, wanted, author())
     if issue:
-        note(str(*issuing.issue_made([made], tracks, seen, author())))
+        [issued] = issuing.issue_made([made], prepared, author())
+        note(str(issued))
     return made
 
 

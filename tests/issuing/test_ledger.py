@@ -2,9 +2,7 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.api import forecasts, issuing
-from forecasting.desk import catalogue
-from forecasting.desk.database import Desk
+from forecasting.api import issuing, preparing
 from forecasting.support.errors import InputError
 from tests.desk.helpers import at, save, warning
 from tests.samples import adeck, text, track
@@ -68,9 +66,9 @@ def test_nothing_is_issued_on_a_bundled_storm():
 
 def test_what_was_seen_is_issued_though_a_colleague_has_added_a_fix():
     save(track(4))
-    seen, tracks = {"A": catalogue.on_desk(Desk(), "A")}, catalogue.desk_tracks(Desk())
+    prepared = preparing.prepare(may_keep=True)
     save(track(5))
-    [issued] = issuing.issue_each(forecasts.find_starts(tracks, None, False), tracks, seen, None, None, "ana")
+    [issued] = issuing.issue_each(prepared, "ana")
     assert (issued.base_time, issued.outdated) == (at(3), True)
     assert [fix["wind_kt"] for fix in forecasting.issued_forecast(1).inputs["fixes"]] == [30, 35, 40, 45]
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import forecasting
-from forecasting.api import forecasts, own
+from forecasting.api import own, preparing
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.issuing import drafts
@@ -49,7 +49,7 @@ def test_a_refused_value_leaves_the_draft_as_it_was():
 
 
 def test_two_people_do_not_overwrite_each_other():
-    kept, start = catalogue.on_desk(Desk(), STORM), forecasts.find_starts(catalogue.desk_tracks(Desk()), None, False)
+    kept, start = catalogue.on_desk(Desk(), STORM), preparing.find_starts(catalogue.desk_tracks(Desk()), None, False)
     mine = own_forecast(start, Judgement((Wind(24, 60),)), 0.92)
     draft(70, author="ana")
     with pytest.raises(drafts.OvertakenError, match="ana saved") as refusal:

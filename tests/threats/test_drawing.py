@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from forecasting import InputError
-from forecasting.api.forecasts import find_starts
+from forecasting.api.preparing import find_starts
 from forecasting.api.stores import load_tracks
 from forecasting.bands.spread import LEVELS
 from forecasting.forecasts.predict import predict
