@@ -16,23 +16,28 @@ def _allow_any_name() -> None:
         sys.stdout.reconfigure(errors="replace")
 
 
+def _run() -> None:
+    # Imports make many objects and no garbage, and collecting among them slows both start and exit.
+    gc.disable()
+    from forecasting import cli
+    from forecasting.cli import output
+
+    command = cli.chosen(sys.argv[1:])
+    gc.freeze()
+    gc.enable()
+    try:
+        command()
+    except InputError as error:
+        output.note(f"Error: {output.error_text(error)}")
+        sys.exit(1)
+    finally:
+        sys.stdout.flush()
+
+
 def main() -> None:
     _allow_any_name()
     try:
-        # Imports make many objects and no garbage, and collecting among them slows both start and exit.
-        gc.disable()
-        from forecasting.cli import build, output
-
-        app = build(*sys.argv[1:2])
-        gc.freeze()
-        gc.enable()
-        try:
-            app(prog_name="cyclocast")
-        except InputError as error:
-            output.note(f"Error: {output.error_text(error)}")
-            sys.exit(1)
-        finally:
-            sys.stdout.flush()
+        _run()
     except KeyboardInterrupt:
         sys.exit(130)
     except MemoryError:
