@@ -23,7 +23,7 @@ def _parts(rows: int) -> list[slice]:
 
 def _with_iso_times(table: pd.DataFrame) -> pd.DataFrame:
     table = table.copy(deep=False)
-    for name in table.select_dtypes(["datetime", "datetimetz"]):
+    for name in [name for name, dtype in table.dtypes.items() if dtype.kind == "M"]:
         codes, times = pd.factorize(table[name])
         texts = np.datetime_as_string(times.to_numpy("datetime64[s]"), unit="s", timezone="UTC")
         table[name] = pd.array(texts, dtype="str").take(codes, allow_fill=True)
