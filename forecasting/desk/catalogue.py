@@ -16,7 +16,7 @@ from forecasting.desk.sql import AMONG, listed, query
 from forecasting.support.errors import InputError
 from forecasting.tracks import archive, selection, working
 from forecasting.tracks.conflicts import Conflict, conflicts
-from forecasting.tracks.fixes import JTWC, summarise
+from forecasting.tracks.fixes import JTWC, instants, season, summarise
 from forecasting.tracks.notes import Note
 from forecasting.tracks.record import Record
 from forecasting.tracks.schema import COUNT, FLAG, KEY, NUMBER, TEXT, TIME, Schema
@@ -71,7 +71,12 @@ def bundled_storms() -> pd.DataFrame:
 
 @lru_cache(maxsize=64)
 def _bundled_among(ids: frozenset[str]) -> pd.DataFrame:
-    return SUMMARIES.of(summarise(archive.southern_among(ids)), source="archive") if ids else SUMMARIES.empty()
+    """Only what tells storms apart is filled in: their names, seasons and times."""
+    if not ids:
+        return SUMMARIES.empty()
+    fixes = archive.southern_among(ids)
+    first, last = fixes.drop_duplicates("storm"), fixes.drop_duplicates("storm", keep="last")
+    return SUMMARIES.of(first, season=season(instants(first["time"])), start=first["time"], end=last["time"])
 
 
 def _bundled_candidates(wanted: str, labels: Labels | None = None) -> pd.DataFrame:
@@ -133,9 +138,9 @@ def storms(desk: Desk) -> pd.DataFrame:
 def _keys_now_called(db: sqlite3.Connection, wanted: str, state: State) -> list[int]:
     plain, keys = wanted.strip().casefold(), []
     sql = "SELECT key, name, season, storm, wanted_id, atcf_id FROM storms WHERE state = ?"
-    for key, name, season, *ids in db.execute(sql, (state,)):
+    for key, name, its_season, *ids in db.execute(sql, (state,)):
         has_id = any(each and each.casefold() == plain for each in ids)
-        if has_id or selection.answers_to(name, season, wanted):
+        if has_id or selection.answers_to(name, its_season, wanted):
             keys.append(key)
     return keys
 

@@ -17,6 +17,7 @@ def names() -> dict[str, str]:
     return dict(line.split(",") for line in (DATA / "jtwc/names.csv").read_text().splitlines()[1:])
 
 
+@cache
 def _stored() -> pa.Table:
     from pyarrow import parquet  # Slow to import, and a forecast from a file has no use for it.
 

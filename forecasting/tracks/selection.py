@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
 from forecasting.support.errors import InputError
@@ -78,13 +77,18 @@ def named_in_any_season(names: Mapping[str, str], wanted: str) -> set[str]:
 
 def matches(storms: pd.DataFrame, wanted: str) -> list[str]:
     """The storm with this id or, failing that, those with this ATCF id or name in any case, the latest first."""
-    if (storms["storm"] == wanted).any():
+    ids = storms["storm"].tolist()
+    if wanted in ids:
         return [wanted]
     plain = wanted.strip().lower() or None
-    called = (storms["storm"].str.lower() == plain) | (storms["atcf_id"].str.lower() == plain)
-    labels = zip(storms["name"].tolist(), storms["season"].tolist(), strict=True)
-    called |= np.array([answers_to(name, season, wanted) for name, season in labels], bool)
-    return list(storms[called].sort_values("end", ascending=False)["storm"])
+    labels = zip(ids, storms["atcf_id"].tolist(), storms["name"].tolist(), storms["season"].tolist(), strict=True)
+    rows = [
+        row
+        for row, (storm, atcf_id, name, season) in enumerate(labels)
+        if plain in (storm.lower(), atcf_id.lower()) or answers_to(name, season, wanted)
+    ]
+    latest_first = sorted(rows, key=storms["end"].array.__getitem__, reverse=True)
+    return [ids[row] for row in latest_first]
 
 
 def namesakes(storms: pd.DataFrame, wanted: str, chosen: str) -> list[Note]:
@@ -92,8 +96,8 @@ def namesakes(storms: pd.DataFrame, wanted: str, chosen: str) -> list[Note]:
     others = [storm for storm in matches(storms, wanted) if storm != chosen]
     if not others:
         return []
-    seasons = storms.set_index("storm").loc[others, "season"]
-    listed = ", ".join(f"{storm} in season {season}" for storm, season in seasons.items())
+    season_of = dict(zip(storms["storm"], storms["season"], strict=True))
+    listed = ", ".join(f"{storm} in season {season_of[storm]}" for storm in others)
     text = f"{wanted.strip()} is also the name of {listed}. Ask for another storm by its id, or by name and season."
     return [Note(chosen, Code.NAMESAKES, text, choice=others[0])]
 
