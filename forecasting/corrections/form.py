@@ -13,7 +13,7 @@ from forecasting.bands.outlook import Outlook, logit
 from forecasting.bands.spread import MEDIAN, RAPID_LEADS
 from forecasting.methods.array_backend import sigmoid
 from forecasting.methods.learner import SCALE_KT
-from forecasting.model_files.ensemble import MEMBERS
+from forecasting.methods.leaving_out import MEMBERS, left_out_by
 from forecasting.predictors.inputs import LEADS_H
 
 Terms = dict[str, np.ndarray]
@@ -82,7 +82,7 @@ class Module:
 
     def fit_for(self, period: np.ndarray) -> np.ndarray:
         """For each case, the fit that never saw its storm."""
-        return np.where(np.isin(period, self.periods), period % MEMBERS, MEMBERS)
+        return np.where(np.isin(period, self.periods), left_out_by(period), MEMBERS)
 
     def by_lead(self, part: str, term: str, fit: np.ndarray) -> np.ndarray:
         """(case, lead) coefficients. A term that the module was fitted without has none."""

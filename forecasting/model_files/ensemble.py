@@ -10,16 +10,10 @@ from forecasting.bands import spread
 from forecasting.bands.outlook import Outlook
 from forecasting.methods.array_backend import sigmoid
 from forecasting.methods.learner import SCALE_KT, Weights
+from forecasting.methods.leaving_out import left_out_by
 from forecasting.predictors.inputs import Inputs
 from forecasting.support.errors import InputError
 from forecasting.tracks.units import MAX_WIND_KT
-
-MEMBERS = 6
-
-
-def left_out_by(season: np.ndarray) -> np.ndarray:
-    """The member that never sees any storm with a fix in this season."""
-    return season % MEMBERS
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ import numpy as np
 
 from forecasting import methods
 from forecasting.corrections.form import HIDDEN, KNOTS_H, UNITS, Module
-from forecasting.model_files.ensemble import MEMBERS, Ensemble, Member
+from forecasting.methods.leaving_out import MEMBERS
+from forecasting.model_files.ensemble import Ensemble, Member
 from forecasting.reading import files
 from forecasting.support.atomic import write_whole
 from forecasting.support.errors import InputError

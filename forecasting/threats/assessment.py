@@ -11,10 +11,9 @@ from forecasting.support import threads
 from forecasting.threats import drawing, gazetteer
 from forecasting.threats.at_places import CHANCES, LEAST_CHANCE, AtPlaces, at_places
 from forecasting.threats.gale_field import GaleField, gale_field
+from forecasting.threats.geojson import to_geojson
 from forecasting.threats.landfall import Landfall, landfall
-from forecasting.threats.scenarios import Scenarios
-
-AVERAGING_MINUTES = 1
+from forecasting.threats.scenarios import AVERAGING_MINUTES, Scenarios
 
 
 def most_threatened(places: pd.DataFrame, chances: np.ndarray) -> np.ndarray:
@@ -123,8 +122,6 @@ class Threats:
 
     def geojson(self) -> str:
         """The threats as a GeoJSON feature collection, for a GIS."""
-        from forecasting.products.geojson import to_geojson  # It imports this module.
-
         return to_geojson(self)
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+AVERAGING_MINUTES = 1
+"""The period of every wind in the scenarios, and so in the threats."""
+
 
 @dataclass(frozen=True)
 class Scenarios:

@@ -10,7 +10,7 @@ from forecasting.bands.outlook import logit
 from forecasting.bands.spread import MEDIAN, RAPID_KT, RAPID_LEADS
 from forecasting.corrections.form import ABOVE, BELOW, ENDING, HIDDEN, RAPID, SHIFT, Evidence, Module, Terms
 from forecasting.methods.learner import SCALE_KT
-from forecasting.model_files.ensemble import MEMBERS
+from forecasting.methods.leaving_out import MEMBERS, left_out_by
 from forecasting.support import processes
 from forecasting.support.progress import Progress, silent
 from forecasting.training import hidden_units, scoring
@@ -41,7 +41,7 @@ class Lesson:
 
     def unseen(self, fit: int) -> np.ndarray:
         """The cases that a fit must not learn from: all of any storm that was about in its periods."""
-        return pd.Series(self.period % MEMBERS == fit).groupby(self.storm).transform("any").to_numpy()
+        return pd.Series(left_out_by(self.period) == fit).groupby(self.storm).transform("any").to_numpy()
 
 
 def _rapid_outcomes(lesson: Lesson) -> np.ndarray:

@@ -11,7 +11,7 @@ from joblib import delayed
 
 from forecasting import methods
 from forecasting.methods.learner import Weights
-from forecasting.model_files.ensemble import MEMBERS, left_out_by
+from forecasting.methods.leaving_out import MEMBERS, left_out_by
 from forecasting.model_files.model import TYPICAL_WINDS_KT, Metadata, Model, variant
 from forecasting.predictors.build import in_batches
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS

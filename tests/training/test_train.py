@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.model_files.ensemble import MEMBERS, left_out_by
+from forecasting.methods.leaving_out import MEMBERS, left_out_by
 from forecasting.predictors.windows import windows
 from forecasting.support.errors import InputError
 from forecasting.tracks import archive

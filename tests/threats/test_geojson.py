@@ -5,8 +5,8 @@ import shapely
 from shapely.geometry import shape
 
 import forecasting
-from forecasting.products.geojson import to_geojson
 from forecasting.threats.gale_field import gale_field
+from forecasting.threats.geojson import to_geojson
 from tests.futures import along
 
 KINDS = {"gale_area", "track", "track_point", "place", "landfall"}

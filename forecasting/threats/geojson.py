@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,12 @@ from forecasting.guidance.runs import HOURS
 from forecasting.own_forecast.forecast import maker
 from forecasting.support import table_text
 from forecasting.threats import gazetteer
-from forecasting.threats.assessment import AVERAGING_MINUTES, Threats
 from forecasting.threats.gale_field import GALE_KT, GaleField, gale_field
+from forecasting.threats.scenarios import AVERAGING_MINUTES
 from forecasting.tracks.fixes import wrap
+
+if TYPE_CHECKING:
+    from forecasting.threats.assessment import Threats
 
 DECIMALS = 5
 """Of a degree: about a metre, so that rounding leaves the smallest contour a valid polygon."""
@@ -24,7 +27,7 @@ Feature = tuple[str, list, dict[str, Any]]
 """The type of geometry, its coordinates, and the properties."""
 
 
-def to_geojson(threats: Threats) -> str:
+def to_geojson(threats: "Threats") -> str:
     """One collection of gale areas, the central track, places and landfalls, which the property `kind` tells apart.
 
     Every feature says which forecast it is from, since a GIS keeps nothing else of a collection.
@@ -49,7 +52,7 @@ def _written(feature: Feature, kind: str, about: dict[str, Any]) -> dict[str, An
     return {"type": "Feature", "geometry": geometry, "properties": {"kind": kind, **properties, **about}}
 
 
-def _about(threats: Threats) -> dict[str, Any]:
+def _about(threats: "Threats") -> dict[str, Any]:
     about = {
         "storm": threats.storm,
         "name": threats.forecast.starts.fixes["name"].iloc[threats.row],
@@ -80,7 +83,7 @@ def _credited(places: pd.DataFrame) -> pd.DataFrame:
     return places.assign(credit=np.where(is_bundled, gazetteer.CREDIT, ""))
 
 
-def _track_points(threats: Threats) -> pd.DataFrame:
+def _track_points(threats: "Threats") -> pd.DataFrame:
     time = threats.base_time + pd.to_timedelta(HOURS, unit="h")
     lat, lon = threats.scenarios.centre_lat, threats.scenarios.centre_lon
     return pd.DataFrame({"lat": lat, "lon": lon, "lead_h": HOURS, "time": time})
