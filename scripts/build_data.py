@@ -124,8 +124,9 @@ def main() -> None:
         names = storm_names(pd.read_parquet(BEST_TRACKS), sources.dynamicopy)
         names.to_csv(DATA / "jtwc/names.csv", index=False, lineterminator="\n")
     if sources.ferret:
-        np.savez(DATA / "geography/climate.npz", **climate(sources.ferret))
-        np.savez(DATA / "geography/land.npz", **land(sources.ferret))
+        for folder, grids in (("climate", climate(sources.ferret)), ("land", land(sources.ferret))):
+            for name, grid in grids.items():
+                np.save(DATA / "geography" / folder / f"{name}.npy", grid)
     if sources.world_atlas:
         np.savez_compressed(DATA / "geography/coastlines.npz", **coastlines(sources.world_atlas))
     if sources.world_atlas or sources.landmasses:

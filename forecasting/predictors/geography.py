@@ -18,10 +18,9 @@ Field = Literal["sea_c", "deep_c", "humidity_g_kg", "eastward_m_s", "northward_m
 
 
 @cache
-def _grid(file: str, name: str) -> np.ndarray:
-    """Every forecast needs the climate and the land, so their files are not compressed."""
-    with np.load(DATA / "geography" / f"{file}.npz") as grids:
-        grid = grids[name]
+def _grid(folder: str, name: str) -> np.ndarray:
+    """The file is mapped into memory, so one storm's forecast reads only the cells along its path."""
+    grid = np.asarray(np.load(DATA / "geography" / folder / f"{name}.npy", mmap_mode="r"))
     return grid.astype(np.float32) if grid.dtype == np.float16 else grid
 
 
@@ -72,5 +71,6 @@ def terrain_km(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
 @cache
 def coastlines() -> list[np.ndarray]:
     """Closed rings of (lon, lat), with longitude from 0 to 360 so that none breaks at 180°."""
-    ring_ends = np.cumsum(_grid("coastlines", "sizes"))
-    return np.split(_grid("coastlines", "points"), ring_ends[:-1])
+    with np.load(DATA / "geography/coastlines.npz") as stored:
+        points, ring_ends = stored["points"], np.cumsum(stored["sizes"])
+    return np.split(points, ring_ends[:-1])
