@@ -22,6 +22,10 @@ class Member:
     spread: Weights
 
 
+Rows = np.ndarray | slice
+Evaluate = Callable[[Member, Rows], tuple[np.ndarray, ...]]
+
+
 @dataclass(frozen=True)
 class Ensemble:
     method: str
@@ -41,32 +45,42 @@ class Ensemble:
 
     def eligible(self, season: np.ndarray) -> np.ndarray:
         """(member, case): all members for a new season, and for a training season the one that left it out."""
-        return ~np.isin(season, self.seasons) | (left_out_by(season) == np.arange(len(self.members))[:, None])
+        is_new = ~np.isin(season, self.seasons)
+        numbers = np.arange(len(self.members))[:, None]
+        return is_new | (left_out_by(season) == numbers)
 
-    def mean(
-        self, season: np.ndarray, evaluate: Callable[[Member, np.ndarray | slice], tuple[np.ndarray, ...]]
-    ) -> list[np.ndarray]:
+    def _evaluated(self, evaluate: Evaluate, member: Member, rows: Rows) -> tuple[np.ndarray, ...]:
+        try:
+            return evaluate(member, rows)
+        except (ValueError, LookupError):
+            raise InputError(
+                f"{self.file}: damaged, as its arrays have the wrong shapes. Restore it, or train it again."
+            ) from None
+
+    def mean(self, season: np.ndarray, evaluate: Evaluate) -> list[np.ndarray]:
         """Average what `evaluate` gives for each member and the rows that it may forecast; cases come first."""
-        eligible, totals = self.eligible(season), list[np.ndarray]()
+        eligible = self.eligible(season)
+        totals: list[np.ndarray] = []
         for member, allowed in zip(self.members, eligible, strict=True):
-            if allowed.any():
-                rows = slice(None) if allowed.all() else np.flatnonzero(allowed)  # A slice copies nothing.
-                try:
-                    results = evaluate(member, rows)
-                except (ValueError, LookupError):
-                    raise InputError(
-                        f"{self.file}: damaged, as its arrays have the wrong shapes. Restore it, or train it again."
-                    ) from None
-                totals = totals or [np.zeros((len(season), *each.shape[1:]), np.float32) for each in results]
-                for total, result in zip(totals, results, strict=True):
-                    total[rows] += result
-        return [(total.T / eligible.sum(axis=0, dtype=np.float32)).T for total in totals]
+            if not allowed.any():
+                continue
+            rows = slice(None) if allowed.all() else np.flatnonzero(allowed)  # A slice copies nothing.
+            results = self._evaluated(evaluate, member, rows)
+            if not totals:
+                totals = [np.zeros((len(season), *result.shape[1:]), np.float32) for result in results]
+            for total, result in zip(totals, results, strict=True):
+                total[rows] += result
+        member_count = eligible.sum(axis=0, dtype=np.float32)
+        return [(total.T / member_count).T for total in totals]
 
     def change_kt(self, inputs: Inputs, season: np.ndarray) -> np.ndarray:
-        predict, inputs = methods.learner(self.method).predict, self.own_columns(inputs)
+        """(case, lead): the median change from the present wind, within the winds that a storm can have."""
+        predict = methods.learner(self.method).predict
+        inputs = self.own_columns(inputs)
         [change_kt] = self.mean(season, lambda member, rows: (predict(member.median, inputs.take(rows)),))
         wind_kt = inputs.history_kt[:, :1]
-        return change_kt.clip(np.minimum(spread.LEAST_WIND_KT - wind_kt, 0), MAX_WIND_KT - wind_kt)
+        greatest_fall_kt = np.minimum(spread.LEAST_WIND_KT - wind_kt, 0)
+        return change_kt.clip(greatest_fall_kt, MAX_WIND_KT - wind_kt)
 
     def outlook(self, inputs: Inputs, season: np.ndarray) -> Outlook:
         inputs = self.own_columns(inputs)
@@ -74,6 +88,7 @@ class Ensemble:
         features = spread.features(inputs, change_kt)
         gaps, rapid, ending = self.mean(season, lambda member, rows: spread.outputs(member.spread, features[rows]))
         offsets_kt = spread.offsets(gaps * (SCALE_KT * spread.widening(inputs))[:, None])
-        quantiles_kt = (inputs.history_kt[:, :1] + change_kt)[..., None] + offsets_kt
-        p_ended = 1 - np.cumprod(sigmoid(-ending), axis=1)
-        return Outlook(quantiles_kt.clip(0, MAX_WIND_KT), sigmoid(rapid), p_ended)
+        median_kt = inputs.history_kt[:, :1] + change_kt
+        quantiles_kt = median_kt[..., None] + offsets_kt
+        p_lasting = np.cumprod(sigmoid(-ending), axis=1)
+        return Outlook(quantiles_kt.clip(0, MAX_WIND_KT), sigmoid(rapid), 1 - p_lasting)

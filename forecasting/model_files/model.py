@@ -8,7 +8,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
@@ -59,6 +59,13 @@ def _intact(name: str) -> Iterator[None]:
         raise InputError(f"{name}: not a Cyclocast model, or a damaged one. Restore it, or train it again.") from None
 
 
+def _check_module(coefficients: Mapping[str, np.ndarray]) -> None:
+    for key, array in coefficients.items():
+        columns = UNITS if key.startswith(HIDDEN) else len(KNOTS_H)
+        if array.shape != (MEMBERS + 1, columns):
+            raise ValueError(key)
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     metadata: Metadata
@@ -84,9 +91,13 @@ class Model:
         with _intact(self.name):
             found = {key: self.arrays[key] for key in self.arrays if key.startswith(prefix)}
             for key, array in found.items():
-                if list(array.shape) != self.shapes.get(key, list(array.shape)) or not np.isfinite(array).all():
+                is_misshapen = key in self.shapes and self.shapes[key] != list(array.shape)
+                if is_misshapen or not np.isfinite(array).all():
                     raise ValueError(key)
         return {key.removeprefix(prefix): array for key, array in found.items()}
+
+    def _member(self, prefix: str) -> Member:
+        return Member(self._weights(f"{prefix}/median/"), self._weights(f"{prefix}/spread/"))
 
     def ensemble(self, method: str, located: bool) -> Ensemble:
         """A method's members. A file's arrays are unpacked only now, which keeps start-up short."""
@@ -94,64 +105,89 @@ class Model:
             raise InputError(f"{self.name} holds {self.metadata.method}, not {method}. Train one for {method}.")
         key = f"{method}/{variant(located)}"
         if key not in self._unpacked:
-            members = (
-                Member(*(self._weights(f"{key}/{number}/{part}/") for part in ("median", "spread")))
-                for number in range(MEMBERS)
-            )
+            members = tuple(self._member(f"{key}/{number}") for number in range(MEMBERS))
             predictors = tuple(self.metadata.predictors[variant(located)])
-            self._unpacked[key] = Ensemble(method, self.metadata.seasons, tuple(members), predictors, self.name)
+            self._unpacked[key] = Ensemble(method, self.metadata.seasons, members, predictors, self.name)
         return self._unpacked[key]
 
     def module(self, name: str) -> Module | None:
+        """The shear or the guidance module, if the file holds it."""
         if name in self.metadata.modules and name not in self._unpacked:
             coefficients = self._weights(f"{name}/")
             with _intact(self.name):
-                if any(
-                    array.shape != (MEMBERS + 1, UNITS if key.startswith(HIDDEN) else len(KNOTS_H))
-                    for key, array in coefficients.items()
-                ):
-                    raise ValueError(name)
+                _check_module(coefficients)
             self._unpacked[name] = Module(coefficients, tuple(self.metadata.modules[name]))
         return self._unpacked.get(name)
 
     def with_module(self, name: str, module: Module) -> "Model":
+        """A copy that has this module, in place of any of that name."""
         others = {key: array for key, array in self._weights("").items() if not key.startswith(f"{name}/")}
+        added = {f"{name}/{key}": array for key, array in module.coefficients.items()}
         metadata = replace(self.metadata, modules=self.metadata.modules | {name: list(module.periods)})
-        return Model(
-            metadata, others | {f"{name}/{key}": array for key, array in module.coefficients.items()}, self.name
-        )
+        return Model(metadata, others | added, self.name)
 
     def typical(self, located: bool) -> np.ndarray:
         """The mean of each of its predictors over storms near each of `TYPICAL_WINDS_KT`."""
         return self._weights("typical/")[variant(located)]
 
     def save(self, path: str | Path) -> None:
-        arrays, buffer = self._weights(""), io.BytesIO()
+        """Write the model in the present format. A file at `path` is replaced in one step."""
+        arrays = self._weights("")
         stated = {"format_version": FORMAT_VERSION, "shapes": {key: array.shape for key, array in arrays.items()}}
+        buffer = io.BytesIO()
         np.savez(buffer, allow_pickle=False, metadata=json.dumps(asdict(self.metadata) | stated), **arrays)
         write_whole(Path(path), buffer.getvalue())
 
 
+def _in_present_format(stored: dict[str, Any], name: str) -> dict[str, Any]:
+    """A file's metadata, with what its own format left unsaid."""
+    version = stored["format_version"]
+    if version > FORMAT_VERSION:
+        raise InputError(f"{name}: made by a newer Cyclocast (model format {version}). Upgrade Cyclocast.")
+    if version == 1:  # It did not name its predictors, as there was only one set.
+        return stored | {"predictors": json.loads((DATA / "models/format_1_predictors.json").read_text())}
+    return stored
+
+
+def _check_complete(metadata: Metadata, stated: Iterable[str], arrays: Mapping[str, np.ndarray]) -> None:
+    """Format 1 does not state its arrays, so one of the last member's stands for them all."""
+    last = f"{metadata.method}/{variant(True)}/{MEMBERS - 1}/spread/bias"
+    if metadata.method not in methods.TRAINABLE or not {last, *stated} <= set(arrays):
+        raise KeyError(last)
+
+
 def load_model(path: str | Path) -> Model:
+    """Open a model that `train` made, to give to any function's `model`.
+
+    Parameters
+    ----------
+    path
+        An `.npz` file of format 1 or 2. Nothing in it is run as code.
+
+    Returns
+    -------
+    Model
+        Its `metadata` gives the method, and the seasons and basin that it learnt from.
+
+    Examples
+    --------
+    >>> load_model(DATA / "models/cmtl.npz").metadata.method
+    'cmtl'
+    """
     file = files.load(path)
     with _intact(file.name):
         arrays = np.lib.npyio.NpzFile(io.BytesIO(file.data), allow_pickle=False)
-        stored = json.loads(str(arrays["metadata"]))
+        stored = _in_present_format(json.loads(str(arrays["metadata"])), file.name)
         arrays.files.remove("metadata")
-        if stored["format_version"] > FORMAT_VERSION:
-            raise InputError(
-                f"{file.name}: made by a newer Cyclocast (model format {stored['format_version']}). Upgrade Cyclocast."
-            )
-        if stored["format_version"] == 1:  # It did not name its predictors, as there was only one set.
-            stored["predictors"] = json.loads((DATA / "models/format_1_predictors.json").read_text())
         shapes = stored.pop("shapes", {})
-        metadata = Metadata(**stored | {"seasons": tuple(stored["seasons"])})
-        last = f"{metadata.method}/{variant(True)}/{MEMBERS - 1}/spread/bias"
-        if metadata.method not in methods.TRAINABLE or not {last, *shapes} <= set(arrays):
-            raise KeyError(last)
+        stored["seasons"] = tuple(stored["seasons"])
+        metadata = Metadata(**stored)
+        _check_complete(metadata, shapes, arrays)
     return Model(metadata, arrays, file.name, shapes)
 
 
 @cache
 def shipped(method: str) -> Model:
-    return load_model(DATA / "models" / f"{method if method in methods.NETWORKS else methods.DEFAULT}.npz")
+    """The bundled model that holds a method. The default one serves the baselines."""
+    name = method if method in methods.NETWORKS else methods.DEFAULT
+    return load_model(DATA / "models" / f"{name}.npz")
