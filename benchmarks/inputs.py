@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks import operational
 from forecasting.support import table_text
 from forecasting.tracks import archive
 from tests import samples
@@ -24,7 +25,8 @@ _YEARS = pd.Timedelta(days=round(46 * 365.25))
 @cache
 def fixes(size: str, seed: int) -> pd.DataFrame:
     """Copies of the archive in later decades, so that none is a bundled storm."""
-    rng, bundled = np.random.default_rng(seed), archive.southern()[["storm", "time", "lat", "lon", "wind_kt"]]
+    rng = np.random.default_rng(seed)
+    bundled = archive.southern()[["storm", "time", "lat", "lon", "wind_kt"]]
     if size == "storm":
         bundled = bundled[bundled["storm"] == rng.choice(bundled["storm"])]
     copies = [
@@ -101,6 +103,22 @@ class Inputs:
     seed: int
     data: Path | None
     """The folder of real agency files, if there is one."""
+    size_count: int = len(SIZES)
+    """How many of the sizes to run, from the smallest."""
+
+    @property
+    def sizes(self) -> tuple[str, ...]:
+        return SIZES[: self.size_count]
+
+    @property
+    def workloads(self) -> tuple[operational.Workload, ...]:
+        return operational.WORKLOADS[: self.size_count]
+
+    def operational_files(self, workload: operational.Workload) -> Path:
+        folder = self.folder / f"{workload.size} on shift"
+        if not folder.exists():
+            operational.write(folder, workload, self.seed)
+        return folder
 
     def file(self, size: str, form: str = "table") -> Path:
         path = self.folder / f"{size} {form}"
@@ -114,16 +132,17 @@ class Inputs:
         """For the processes that start inside the block."""
         before = os.environ["CYCLOCAST_HOME"]
         os.environ["CYCLOCAST_HOME"] = tempfile.mkdtemp(dir=self.folder)
-        yield Path(os.environ["CYCLOCAST_HOME"])
-        os.environ["CYCLOCAST_HOME"] = before
+        try:
+            yield Path(os.environ["CYCLOCAST_HOME"])
+        finally:
+            os.environ["CYCLOCAST_HOME"] = before
 
     def whole_ibtracs(self, megabytes: int = 300) -> Path:
         """A real extract's rows, over and over under new ids."""
         assert self.data
-        heading, units, *rows = (
-            next(self.data.glob("formats/ibtracs.ACTIVE*r01*")).read_text().splitlines(keepends=True)
-        )
-        south = [row for row in rows if row[7] == "S"]
+        extract = next(self.data.glob("formats/ibtracs.ACTIVE*r01*"))
+        heading, units, *rows = extract.read_text().splitlines(keepends=True)
+        south = [row for row in rows if row[7] == "S"]  # The hemisphere, in the storm's id.
         block = "".join(rows[:30] + south)  # A third southern, as in the real file.
         with (path := self.folder / "ibtracs.ALL.csv").open("w") as stream:
             stream.write(heading + units)

@@ -11,21 +11,21 @@ _LAUNCHER = """
 import os, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawn(sys.executable, [sys.executable, *sys.argv[1:]], os.environ), 0)
-print(time.perf_counter() - start, usage.ru_maxrss / 1000, file=sys.stderr)
+print(time.perf_counter() - start, usage.ru_maxrss / 1000, usage.ru_utime + usage.ru_stime, file=sys.stderr)
 sys.exit(bool(status))
 """
 _TIMED = """
 import logging, time
 logging.disable()
 {setup}
-best, began = 1e9, time.perf_counter()
+timings, began = [], time.perf_counter()
 for _ in range({repeats}):
-    start = time.perf_counter()
+    start, used = time.perf_counter(), time.process_time()
     {statement}
-    best = min(best, time.perf_counter() - start)
+    timings.append((time.perf_counter() - start, time.process_time() - used))
     if time.perf_counter() - began > 5:
         break
-print(best)
+print(*min(timings))
 """
 
 
@@ -33,6 +33,8 @@ print(best)
 class Cost:
     seconds: float
     megabytes: float = float("nan")
+    processor_s: float = float("nan")
+    """Of all threads. Other work on the machine changes it far less than it does `seconds`."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Result:
             "interface": self.interface,
             "size": self.size,
             "seconds": round(self.ours.seconds, 4),
+            "processor_s": round(self.ours.processor_s, 4),
             "megabytes": round(self.ours.megabytes, 0),
             "peer": self.peer,
             "time_ratio": round(self.ours.seconds / self.theirs.seconds, 2),
@@ -58,10 +61,12 @@ class Result:
 
 
 def _run(arguments: list[str], output: int) -> tuple[Cost, bytes]:
-    done = subprocess.run(
-        [sys.executable, "-S", "-c", _LAUNCHER, *arguments], stdout=output, stderr=subprocess.PIPE, check=True
-    )
-    return Cost(*map(float, done.stderr.split()[-2:])), done.stdout
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *arguments]
+    done = subprocess.run(launch, stdout=output, stderr=subprocess.PIPE)
+    if done.returncode:
+        raise RuntimeError(f"{arguments} failed:\n{done.stderr.decode()}")
+    last_line = done.stderr.splitlines()[-1]
+    return Cost(*map(float, last_line.split())), done.stdout
 
 
 def program(*arguments: str | Path, repeats: int = 1) -> Cost:
@@ -78,7 +83,8 @@ def python(statement: str, setup: str = "", repeats: int = 4) -> Cost:
     """One statement, after its imports and set-up; the best of so many runs, or of those begun within 5 s."""
     setup = f"import pandas as pd, bs4, forecasting.api.forecasts, forecasting.api.skill\n{setup}"
     cost, printed = _run(["-c", _TIMED.format(setup=setup, statement=statement, repeats=repeats)], subprocess.PIPE)
-    return Cost(float(printed.split()[-1]), cost.megabytes)
+    seconds, processor_s = map(float, printed.splitlines()[-1].split())
+    return Cost(seconds, cost.megabytes, processor_s)
 
 
 def import_pandas() -> Cost:

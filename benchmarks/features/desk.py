@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 import forecasting
-from benchmarks.inputs import SIZES, Inputs
+from benchmarks.inputs import Inputs
 from benchmarks.measure import IMPORT_PANDAS, Result, command, import_pandas, program, python
 from tests import samples
 
 _TO_SQL = "import pandas as pd, sqlite3; pd.read_csv({!r}).to_sql('t', sqlite3.connect({!r}), if_exists='append')"
 _COMMIT = "import sqlite3; db = sqlite3.connect({!r}); db.execute('INSERT INTO t (lat) VALUES (1)'); db.commit()"
 _LATEST = """
-import forecasting.api.desk
 [(storm, end)] = forecasting.storms().query("source == 'desk'").tail(1)[["storm", "end"]].to_numpy()
 """
 _OTHER_STORMS = """
@@ -23,7 +22,7 @@ fixes = iter([samples.csv(samples.track(2, {start!r}, f"B{{n}}", 150 + 5 * n)) f
 
 
 def importing(inputs: Inputs) -> Iterator[Result]:
-    for size in SIZES:
+    for size in inputs.sizes:
         path = str(inputs.file(size))
         with inputs.empty_desk() as home:
             to_sql, commit = _TO_SQL.format(path, str(home / "floor")), _COMMIT.format(str(home / "floor"))
