@@ -9,9 +9,9 @@ from typing import Annotated
 import pandas as pd
 import typer
 
+from benchmarks import growth
 from benchmarks.features import desk, forecasts, models, pages, reading, shift, shift_pages, stepping
 from benchmarks.inputs import SIZES, Inputs
-from benchmarks.operational import WORKLOADS
 from forecasting.cli import output
 from forecasting.support import resources
 
@@ -34,36 +34,6 @@ GROUPS = {
         models.training_on_a_desk,
     )
 }
-MOST_GROWTH = 12
-"""For ten times the input, in time and in memory."""
-_A_TENTH_OF = {SIZES[-1]: SIZES[-2], WORKLOADS[-1].size: WORKLOADS[-2].size}
-
-
-def with_growth(table: pd.DataFrame) -> pd.DataFrame:
-    """Beside each row for a tenfold input, its time and memory over those for a tenth of it."""
-    same = ["feature", "interface", "peer", "size"]
-    wanted = table[same].assign(size=table["size"].map(_A_TENTH_OF).fillna(""))
-    tenth = wanted.merge(table, how="left", on=same)
-    return table.assign(
-        time_growth=(table["seconds"] / tenth["seconds"]).round(1),
-        memory_growth=(table["megabytes"] / tenth["megabytes"]).round(1),
-    )
-
-
-def growth_verdict(table: pd.DataFrame) -> list[str]:
-    """A line for each row of `with_growth` that grew too much; or else one that says how much the worst grew."""
-    grown = table.dropna(subset="time_growth")
-    if grown.empty:
-        return ["Growth was not measured."]
-    excessive = grown[(grown["time_growth"] > MOST_GROWTH) | (grown["memory_growth"] > MOST_GROWTH)]
-    if excessive.empty:
-        most_time, most_memory = grown["time_growth"].max(), grown["memory_growth"].max()
-        return [f"Ten times the input took at most {most_time} times as long, and {most_memory} times the memory."]
-    return [
-        f"GROWTH ABOVE {MOST_GROWTH}: {row.feature} ({row.interface}) took {row.time_growth} times as long, "
-        f"and {row.memory_growth} times the memory."
-        for row in excessive.itertuples()
-    ]
 
 
 def _compile() -> None:
@@ -90,9 +60,9 @@ def main(
                 rows.append(result.row())
                 output.note(" | ".join(map(str, rows[-1].values())))
     if rows:
-        table = with_growth(pd.DataFrame(rows))
+        table = growth.with_growth(pd.DataFrame(rows))
         output.print_table(table, form)
-        for line in growth_verdict(table):
+        for line in growth.verdict(table):
             output.note(line)
 
 

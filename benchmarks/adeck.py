@@ -1,8 +1,7 @@
 """A large a-deck with wind radii, beside `pandas.read_csv`: `python -m benchmarks.adeck`."""
 
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import count, islice
 from pathlib import Path
@@ -11,10 +10,12 @@ import numpy as np
 import pandas as pd
 import typer
 
+from benchmarks.growth import MOST_GROWTH
+from benchmarks.measure import processor_s
 from forecasting.reading.read import read
 from forecasting.tracks import radii
 
-MOST_TIMES_PANDAS, MOST_FOR_TEN_TIMES = 3, 12
+MOST_TIMES_PANDAS = 3
 _AIDS = ("JTWC", "AVNO", "HWRF", "CTCX", "NVGM", *(f"{stem}{n:02d}" for stem in ("AP", "EE") for n in range(1, 31)))
 _CYCLES_A_STORM = 60
 
@@ -39,24 +40,16 @@ def write(path: Path, lines: int) -> Path:
     return path
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    """Processor time, all threads counted; the best of five."""
-    costs = []
-    for _ in range(5):
-        start = time.process_time()
-        work()
-        costs.append(time.process_time() - start)
-    return min(costs)
-
-
 def main(lines: int = 400_000) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        small, large = write(Path(folder, "small.dat"), lines // 10), write(Path(folder, "large.dat"), lines)
-        tenth, ours = _seconds(lambda: read([small])), _seconds(lambda: read([large]))
-        theirs = _seconds(lambda: pd.read_csv(large, header=None))
+        small = write(Path(folder, "small.dat"), lines // 10)
+        large = write(Path(folder, "large.dat"), lines)
+        tenth = processor_s(lambda: read([small]))
+        ours = processor_s(lambda: read([large]))
+        theirs = processor_s(lambda: pd.read_csv(large, header=None))
     print(f"{lines:,} lines: {ours:.2f} s, {ours / theirs:.1f} times pandas.read_csv (at most {MOST_TIMES_PANDAS})")
-    print(f"{ours / tenth:.1f} times the cost of a tenth as many (at most {MOST_FOR_TEN_TIMES})")
-    if ours > MOST_TIMES_PANDAS * theirs or ours > MOST_FOR_TEN_TIMES * tenth:
+    print(f"{ours / tenth:.1f} times the cost of a tenth as many (at most {MOST_GROWTH})")
+    if ours > MOST_TIMES_PANDAS * theirs or ours > MOST_GROWTH * tenth:
         raise typer.Exit(1)
 
 

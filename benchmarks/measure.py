@@ -1,7 +1,10 @@
-"""Time and peak memory, each in a process of its own."""
+"""Measuring time and peak memory. What is measured for its memory runs in a process of its own."""
 
 import subprocess
 import sys
+import time
+import timeit
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -85,6 +88,11 @@ def python(statement: str, setup: str = "", repeats: int = 4) -> Cost:
     cost, printed = _run(["-c", _TIMED.format(setup=setup, statement=statement, repeats=repeats)], subprocess.PIPE)
     seconds, processor_s = map(float, printed.splitlines()[-1].split())
     return Cost(seconds, cost.megabytes, processor_s)
+
+
+def processor_s(work: Callable[[], object]) -> float:
+    """Processor time in this process, all threads counted; the best of five."""
+    return min(timeit.repeat(work, timer=time.process_time, number=1, repeat=5))
 
 
 def import_pandas() -> Cost:

@@ -1,8 +1,9 @@
 """Made-up storms as an office holds them on shift: a working track, and an a-deck with ensembles at every cycle."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -51,7 +52,7 @@ def _track(number: int) -> pd.DataFrame:
     )
 
 
-def _run(generator: np.random.Generator, fix: pd.Series) -> Iterator[str]:
+def _run(generator: np.random.Generator, fix: dict[Hashable, Any]) -> Iterator[str]:
     """From the lead on, one line for each lead and for each threshold that the wind reaches."""
     south, east, rise_kt = generator.normal((_SOUTH_PER_CYCLE, _EAST_PER_CYCLE, 0), (0.08, 0.08, 1))
     for step, lead_h in enumerate(LEADS_H):

@@ -1,13 +1,12 @@
 """Reading a large ensemble, beside `pandas.read_csv`: `python -m benchmarks.weather_lab`."""
 
 import tempfile
-import time
-import timeit
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.measure import processor_s
 from forecasting.reading.read import read
 from tests.ensembles import weather_lab
 
@@ -21,10 +20,8 @@ def main() -> None:
         path = Path(folder, "FNV3_2027_01_24T06_00_paired.csv")
         for members in MEMBERS:
             path.write_text("# Made-up data\n" + weather_lab(members, LEADS).to_csv(index=False))
-            ours, theirs = (
-                min(timeit.repeat(task, timer=time.process_time, number=1, repeat=5))
-                for task in (partial(read, [path]), partial(pd.read_csv, path, comment="#"))
-            )
+            ours = processor_s(partial(read, [path]))
+            theirs = processor_s(partial(pd.read_csv, path, comment="#"))
             print(f"{members:,} members: {ours:.3f} s of CPU, {ours / theirs:.2f} times read_csv's {theirs:.3f} s")
 
 
