@@ -20,6 +20,10 @@ from forecasting.support.errors import InputError
 from tests.samples import csv, track, tracks
 
 
+def numbers(*arguments, **options):
+    return forecasting.forecast(*arguments, **options).drop(columns="model")
+
+
 def spoiled(model, keep):
     """The model with every member but `keep` made useless."""
     arrays = dict(model.arrays)
@@ -32,9 +36,9 @@ def spoiled(model, keep):
 )
 def test_a_training_season_is_forecast_only_by_the_member_that_left_it_out(asked):
     model, member = shipped("cmtl"), left_out_by(2011)
-    usual = forecasting.forecast(**asked, every_fix=True)
-    pd.testing.assert_frame_equal(forecasting.forecast(**asked, every_fix=True, model=spoiled(model, member)), usual)
-    assert not forecasting.forecast(**asked, every_fix=True, model=spoiled(model, member + 1)).equals(usual)
+    usual = numbers(**asked, every_fix=True)
+    pd.testing.assert_frame_equal(numbers(**asked, every_fix=True, model=spoiled(model, member)), usual)
+    assert not numbers(**asked, every_fix=True, model=spoiled(model, member + 1)).equals(usual)
 
 
 @pytest.mark.parametrize("method", methods.NETWORKS)
@@ -60,7 +64,7 @@ def test_changing_a_larger_module_never_changes_a_smaller_cascade(module):
 
 def test_a_saved_model_reloads_to_the_same_numbers(tmp_path):
     shipped("cmtl").save(tmp_path / "copy")
-    pd.testing.assert_frame_equal(forecasting.forecast(track(), model=tmp_path / "copy"), forecasting.forecast(track()))
+    pd.testing.assert_frame_equal(numbers(track(), model=tmp_path / "copy"), numbers(track()))
 
 
 @pytest.mark.parametrize(
