@@ -1,94 +1,62 @@
 """Tropical-cyclone intensity forecasts for the South Pacific and South Indian Ocean.
 
-These names are the public interface; docs/python.md shows them in use. Notes on what was assumed or
-skipped go to the `forecasting` logger.
+Winds are 1-minute means in knots, times are in UTC, and positions are degrees north and east, unless a parameter
+says otherwise. Bad input raises `InputError`. Notes on what was assumed or skipped go to the `forecasting` logger.
+docs/python.md is the guide.
+
+Shared parameters:
+    sources: Tracks and guidance to read: a file, a folder, a frame laid out like a plain table, or a list of these.
+        Without any, the storms come from the desk, which is the office's own store, or from the bundled archive.
+    storm: A storm's id, ATCF id or name. A season may follow the name, as in "Ana 2021". The desk is searched before
+        the archive. Without it, every storm in `sources` is meant, or else every storm on the desk.
+    at: Start from the latest fix by this time, such as "2016-02-18T06:00Z". The default is the latest of all.
+    every_fix: Start from every fix, in place of one time.
+    method: "cmtl", "consensus", "hlnet", "evolearn", "enn", "cliper" or "persistence". The default is the consensus
+        where there is guidance, and otherwise "cmtl", the cascade.
+    model: A model from `train` or `load_model`, or its file, in place of the shipped one.
+    final: The sources are reanalysed best tracks, not real-time estimates.
+    agency: Whose fixes to use, such as "JTWC" or "FMS". The default is the storm's working track.
+    options: A `ReadOptions`, which answers what a file leaves open. docs/formats.md explains each question.
+    without: Aids whose models are to be left out of the guidance, such as ["HWRF"].
+    shear_kt: A deep-layer shear to try, in knots, in place of the present one. It is not saved.
+    later_shear_kt: A shear to try, in knots, that is reached in a day and then stays.
+    units: An `ExportUnits`, for results in other units. A column whose name ends in `_kt` is always 1-minute knots.
+    author: Who is named in the desk's journal.
+    dry_run: Say what would change, and save nothing.
+    accept_google_terms: Accept the terms of Google's Weather Lab, whose guidance is left out until that is done once.
+    progress: A function that is called with the task under way, how much is done, and the total (None if unknown).
+
+Example:
+    The examples of all the functions begin from here, with a made-up storm on an empty desk. To try them without
+    changing your own desk, first set the environment variable CYCLOCAST_HOME to a new folder.
+
+    >>> import pandas as pd
+    >>> import forecasting
+    >>> fixes = pd.DataFrame(
+    ...     {
+    ...         "storm": "Tessa",
+    ...         "time": pd.date_range("2027-01-24", periods=5, freq="6h"),
+    ...         "lat": [-13.0, -13.5, -14.0, -14.5, -15.0],
+    ...         "lon": [172.0, 171.6, 171.2, 170.8, 170.4],
+    ...         "wind_kt": [35, 40, 50, 55, 65],
+    ...     }
+    ... )
+    >>> forecasting.import_files(fixes).storms
+    ('Tessa',)
+
+    An `InputError` names in its `option` the field of `ReadOptions` that may settle it.
+
+    >>> unclear = pd.DataFrame({"time": ["02/03/2027 06:00"], "wind_kt": [45]})
+    >>> try:
+    ...     forecasting.read_tracks(unclear)
+    ... except forecasting.InputError as error:
+    ...     print(error.option, error.choices)
+    date_order ('dmy', 'mdy')
+    >>> forecasting.read_tracks(unclear, options=forecasting.ReadOptions(date_order="dmy"))["time"].item()
+    Timestamp('2027-03-02 06:00:00+0000', tz='UTC')
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from forecasting.api.board import board as board
-    from forecasting.api.desk import back_up as back_up
-    from forecasting.api.desk import changes as changes
-    from forecasting.api.desk import choose_track as choose_track
-    from forecasting.api.desk import conflicts as conflicts
-    from forecasting.api.desk import history as history
-    from forecasting.api.desk import merge as merge
-    from forecasting.api.desk import remove as remove
-    from forecasting.api.desk import rename as rename
-    from forecasting.api.desk import restore as restore
-    from forecasting.api.desk import restore_backup as restore_backup
-    from forecasting.api.desk import set_fix as set_fix
-    from forecasting.api.desk import set_shear as set_shear
-    from forecasting.api.desk import settle as settle
-    from forecasting.api.desk import split as split
-    from forecasting.api.desk import undo as undo
-    from forecasting.api.fetching import fetch as fetch
-    from forecasting.api.forecasts import explain as explain
-    from forecasting.api.forecasts import forecast as forecast
-    from forecasting.api.issuing import issue as issue
-    from forecasting.api.issuing import issued as issued
-    from forecasting.api.issuing import issued_forecast as issued_forecast
-    from forecasting.api.issuing import withdraw as withdraw
-    from forecasting.api.live import close as close
-    from forecasting.api.live import live_storms as live_storms
-    from forecasting.api.live import reopen as reopen
-    from forecasting.api.own import aid_name as aid_name
-    from forecasting.api.own import discard_draft as discard_draft
-    from forecasting.api.own import my_forecast as my_forecast
-    from forecasting.api.products import export as export
-    from forecasting.api.season import season_report as season_report
-    from forecasting.api.skill import expected_skill as expected_skill
-    from forecasting.api.skill import verify as verify
-    from forecasting.api.skill import verify_issued as verify_issued
-    from forecasting.api.stores import import_files as import_files
-    from forecasting.api.stores import read_tracks as read_tracks
-    from forecasting.api.stores import storms as storms
-    from forecasting.api.threats import assess as assess
-    from forecasting.api.threats import assess_each as assess_each
-    from forecasting.api.threats import landfall as landfall
-    from forecasting.api.threats import places as places
-    from forecasting.api.training import train as train
-    from forecasting.api.training import train_module as train_module
-    from forecasting.api.watching import watch as watch
-    from forecasting.model_files.model import load_model as load_model
-    from forecasting.products.units import ExportUnits as ExportUnits
-    from forecasting.reading.formats.base import ReadOptions as ReadOptions
-    from forecasting.support.errors import InputError as InputError
-    from forecasting.threats.own_places import add_place as add_place
-    from forecasting.threats.own_places import remove_place as remove_place
-
-_NAMES = {
-    "api.forecasts": ("explain", "forecast"),
-    "api.products": ("export",),
-    "products.units": ("ExportUnits",),
-    "api.watching": ("watch",),
-    "api.threats": ("places", "landfall", "assess", "assess_each"),
-    "threats.own_places": ("add_place", "remove_place"),
-    "api.skill": ("expected_skill", "verify", "verify_issued"),
-    "api.season": ("season_report",),
-    "api.training": ("train", "train_module"),
-    "api.stores": ("import_files", "read_tracks", "storms"),
-    "api.fetching": ("fetch",),
-    "api.desk": (
-        *("set_fix", "set_shear", "remove", "restore", "rename", "split", "merge", "choose_track"),
-        *("history", "changes", "undo", "conflicts", "settle", "back_up", "restore_backup"),
-    ),
-    "api.board": ("board",),
-    "api.live": ("live_storms", "close", "reopen"),
-    "api.issuing": ("issue", "issued", "issued_forecast", "withdraw"),
-    "api.own": ("my_forecast", "discard_draft", "aid_name"),
-    "support.errors": ("InputError",),
-    "model_files.model": ("load_model",),
-    "reading.formats.base": ("ReadOptions",),
-}
-_HOMES = {name: module for module, names in _NAMES.items() for name in names}
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    """Load each on first use, so that importing one module of the package does not import them all."""
-    if name in _HOMES:
-        return getattr(import_module(f"forecasting.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'forecasting' has no attribute {name!r}")
+# __init__.pyi lists the public names. Each is loaded on first use, so that one module does not import them all.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

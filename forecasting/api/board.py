@@ -31,11 +31,11 @@ def _figures(storm: Glance, now: pd.Timestamp) -> dict[str, Any]:
 
 
 def _row(storm: Glance | Unforecast, threat: Threat, now: pd.Timestamp) -> dict[str, Any]:
-    row = dict.fromkeys(_WORDS, "") | {"storm": storm.entry.storm, "name": storm.entry.name}
+    blank = dict.fromkeys(_WORDS, "") | {"storm": storm.entry.storm, "name": storm.entry.name}
     if isinstance(storm, Unforecast):
-        return row | {"problem": storm.problem}
+        return blank | {"problem": storm.problem}
     place = {"place": threat.place, "country": threat.country, "p34": round(threat.p34, 4), "problem": threat.problem}
-    return row | _figures(storm, now) | place
+    return blank | _figures(storm, now) | place
 
 
 def board() -> pd.DataFrame:
@@ -49,9 +49,12 @@ def board() -> pd.DataFrame:
         `problem` says why a storm has no forecast, or no place.
 
     Example:
-        >>> forecasting.board().query("cycle != 'issued'")
+        >>> forecasting.board()[["storm", "wind_kt", "trend_kt", "cycle"]]
+           storm  wind_kt  trend_kt       cycle
+        0  Tessa     65.0      15.0  not issued
     """
-    desk, clock = Desk(), pd.Timestamp.now("UTC")
+    desk = Desk()
+    clock = pd.Timestamp.now("UTC")
     storms = [glance.glance(desk, entry) for entry in live.entries(desk)]
     pairs = [(each, glance.threat(each) if isinstance(each, Glance) else Threat()) for each in storms]
     pairs.sort(key=lambda pair: glance.urgency(*pair), reverse=True)

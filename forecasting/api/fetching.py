@@ -4,12 +4,13 @@ import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from forecasting.api import google_terms
 from forecasting.api.stores import import_files
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.plan import Plan
-from forecasting.downloads import terms, wishes
-from forecasting.downloads.fetching import Fetching, needs_terms
+from forecasting.downloads import wishes
+from forecasting.downloads.fetching import Fetching
 from forecasting.downloads.outcomes import Outcome, Status
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.errors import InputError
@@ -34,7 +35,8 @@ def kept_course(storm: str) -> Course | None:
     except InputError:
         return None
     fixes = catalogue.desk_tracks(Desk(), [entry.key]).fixes
-    return next(iter(courses(fixes.assign(wind=fixes["wind_kt"])).values()), None)
+    by_storm = courses(fixes.assign(wind=fixes["wind_kt"]))
+    return next(iter(by_storm.values()), None)
 
 
 def fetch(
@@ -48,31 +50,37 @@ def fetch(
 ) -> Fetched:
     """Download tracks and guidance, and keep them on the desk as one change.
 
-    `what` is "active", a storm such as "SH012027" or "01P", a JTWC season such as "2025", "SP", "SI" or "ibtracs";
-    or several of these. Weather Lab is left out until Google's terms have been accepted once. A feed that fails
-    is logged and the rest are kept, but if nothing comes of something that was named, InputError is raised.
+    A feed that fails is logged and the rest are kept. If nothing comes of something that was named, InputError is
+    raised.
 
-    >>> fetch("SH012027").plan.storms
-    ('SH012027',)
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        what: "active" for every live storm; one storm, such as "SH012027" or "01P"; a JTWC season, such as "2025";
+            "SP", "SI" or "ibtracs" for final tracks; or a list of these.
+
+    Returns:
+        The `outcomes`, each with a `feed`, `status` and `detail`; and the `plan`, as from `import_files`, or None if
+        there was nothing to keep.
+
+    Example:
+        >>> forecasting.fetch("SH012027").plan.storms
+        ('SH012027',)
     """
-    wanted = wishes.parse(what)
-    state_terms(wanted, accept_google_terms, author)
-    return fetch_wishes(wanted, options, author, dry_run, progress)
+    words = what if isinstance(what, str) else list(what)
+    google_terms.state(words, accept_google_terms, author)
+    return download(words, options, author, dry_run, progress)
 
 
-def state_terms(wanted: wishes.Wishes, is_accepted: bool, author: str) -> None:
-    """Log Google's terms if they stand in the way, and record their acceptance."""
-    if needs_terms(wanted):
-        log.warning("%s", terms.NOTICE)
-    if is_accepted:
-        terms.accept(author)
-
-
-def fetch_wishes(
-    wanted: wishes.Wishes, options: ReadOptions | None, author: str, dry_run: bool, progress: Progress
+def download(
+    what: str | Iterable[str],
+    options: ReadOptions | None,
+    author: str,
+    dry_run: bool = False,
+    progress: Progress = silent,
 ) -> Fetched:
     """The rest of `fetch`, for an interface that has dealt with the terms in its own way."""
-    fetching = Fetching(wanted, kept_course)
+    fetching = Fetching(wishes.parse(what), kept_course)
     fetching.wait(progress)
     found = fetching.finish()
     for outcome in found.outcomes:

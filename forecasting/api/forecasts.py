@@ -99,13 +99,29 @@ def forecast(
     later_shear_kt: float | None = None,
     units: ExportUnits | None = None,
 ) -> pd.DataFrame:
-    """Forecast each storm from its latest fix, with the largest cascade that its evidence supports. Stores nothing.
+    """Forecast each storm's wind to 120 h, from as many fixes as it has, its shear and its guidance. Stores nothing.
 
-    `without`, `shear_kt` and `later_shear_kt` are the fields of `Choices`. Winds are in 1-minute knots, unless
-    `units` choose others; a column whose name ends in `_kt` is always so.
+    `help(forecasting)` describes the other parameters.
 
-    >>> len(forecast(storm="Winston", at="2016-02-18T06:00Z", units=ExportUnits("km/h"))["wind_kmh_1min"])
-    20
+    Args:
+        subtask: How many 6-hourly fixes to use: 1, 2, 3, 5, 7, or "all" for a forecast from each. Starts that have too
+            few are left out. The default is the most that each start has.
+
+    Returns:
+        A row for each start and 6-hourly lead. `wind_kt` is the median, and `q10` to `q90` is the 80% band. `p_ri` is
+        the chance of a rise of 30 kt in 24 h, and `p_dissipated` the chance that the system has gone. docs/commands.md
+        lists every column.
+
+    Source:
+        The cascade is the co-evolutionary multi-task learning of Chandra, Ong and Goh. See docs/method.md.
+
+    Example:
+        >>> table = forecasting.forecast(storm="Winston", at="2016-02-18T06:00Z")
+        >>> table["lead_h"].tolist()
+        [6, 12, 18, ..., 120]
+        >>> km_h = forecasting.ExportUnits("km/h", ten_minute=True)
+        >>> forecasting.forecast(fixes, units=km_h).filter(like="wind").columns.tolist()
+        ['wind_kmh_10min', 'wind_kt', 'present_wind_kt', 'present_wind_kmh_10min']
     """
     prepared = prepare(
         sources,
@@ -129,6 +145,7 @@ class Explanation:
     aids: pd.DataFrame
     """Each loaded aid's age and weight, or why it is left out."""
     similar: pd.DataFrame
+    """The past storms that were most like each one."""
 
 
 def _tenths(values: np.ndarray) -> np.ndarray:
@@ -167,7 +184,19 @@ def explain(
     shear_kt: float | None = None,
     later_shear_kt: float | None = None,
 ) -> Explanation:
-    """What drives each storm's forecast, what each aid counts for, and the most similar past storms."""
+    """Say why each storm's forecast is as it is. Stores nothing.
+
+    `help(forecasting)` describes the parameters.
+
+    Returns:
+        Three tables. `drivers` divides the change at each lead, in knots, among its causes. `aids` gives each aid's age
+        in hours and its weight, or why it is left out. `similar` lists the most similar past storms.
+
+    Example:
+        >>> drivers = forecasting.explain(storm="Tessa").drivers.set_index("lead_h")
+        >>> print(drivers.loc[24, "change_kt"] > 0)
+        True
+    """
     prepared = prepare(
         sources,
         storm=storm,

@@ -93,7 +93,10 @@ class Glance:
         """When the newest run in the forecast began; or, if the forecast could use none, the newest that there is."""
         start = self.forecast.starts
         counted = start.votes.weight > 0 if start.is_guided[0] else ~start.runs.are(aids.AidKind.OWN)
-        return self.time - float(start.runs.age_h[counted].min()) * HOUR if counted.any() else None
+        if not counted.any():
+            return None
+        newest_age_h = float(start.runs.age_h[counted].min())
+        return self.time - newest_age_h * HOUR
 
 
 def _cycle(desk: Desk, storm: Entry, time: pd.Timestamp) -> Cycle:
@@ -124,7 +127,7 @@ def glance(desk: Desk, storm: Entry) -> Glance | Unforecast:
 
 
 def threat(storm: Glance) -> Threat:
-    """It is kept apart from the glance, which need not wait for it."""
+    """The most threatened place. It is slow to find, so it is kept apart from the glance."""
     if not storm.forecast.starts.windows.located[0]:
         return Threat(problem="The fix has no position.")
     try:
@@ -132,8 +135,10 @@ def threat(storm: Glance) -> Threat:
     except Exception:
         log.exception("The threats of %s failed.", storm.entry.storm)
         return Threat(problem="The threats could not be worked out.")
-    firsts = places.head(1).itertuples()
-    return next((Threat(row.place, row.country, row.p34, row.p50, row.p64) for row in firsts), Threat())
+    if places.empty:
+        return Threat()
+    worst = places.iloc[0]
+    return Threat(worst["place"], worst["country"], float(worst["p34"]), float(worst["p50"]), float(worst["p64"]))
 
 
 def urgency(storm: Glance | Unforecast, threat: Threat | None) -> tuple[float, float]:

@@ -85,10 +85,28 @@ def issue(
     draft: bool = False,
     author: str = "",
 ) -> list[Issued]:
-    """Forecast a desk storm, or each one, and keep the forecast in the ledger.
+    """Forecast a desk storm, or each one, and keep the forecast in the ledger, to be verified later.
 
-    With any of `winds`, `track`, `positions`, `start_from` and `draft`, which `my_forecast` describes, it is your
-    own forecast of one storm, under the office's `aid_name`.
+    With any of `winds`, `track`, `positions`, `start_from` and `draft`, which `my_forecast` describes, it is your own
+    forecast of one storm, under the office's `aid_name`.
+
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        storm: A desk storm's id, ATCF id or name. The default is every storm on the desk.
+
+    Returns:
+        For each forecast, its `number` in the ledger, whether it is an `amendment` of one from the same start, and
+        whether it was made in `hindsight`.
+
+    Example:
+        >>> [first] = forecasting.issue("Tessa")
+        >>> print(first)
+        Issued the forecast of Tessa from 2027-01-25T00:00Z as number 1.
+        >>> name = forecasting.aid_name("VMGD")
+        >>> [mine] = forecasting.issue("Tessa", winds={24: 95})
+        >>> forecasting.issued_forecast(mine.number).by_lead.query("lead_h == 24")["wind_kt"].item()
+        95.0
     """
     check_issuable(storm)
     prepared = prepare(
@@ -107,38 +125,81 @@ def issue(
 
 
 def issued(storm: str | None = None) -> pd.DataFrame:
-    """The forecasts issued on one storm or on all, the oldest first."""
+    """List the forecasts in the ledger.
+
+    Args:
+        storm: A desk storm's id, ATCF id or name. The default is every storm.
+
+    Returns:
+        A row for each forecast, the oldest first: its `number`, `storm`, `base_time`, `method` and `author`, and
+        whether it is an `amendment`, made in `hindsight` or `withdrawn`.
+
+    Example:
+        >>> receipts = forecasting.issue("Tessa", author="Mere")
+        >>> forecasting.issued()[["number", "storm", "method", "author"]]
+           number  storm method author
+        0       1  Tessa   cmtl   Mere
+    """
     key = None if storm is None else catalogue.on_desk(Desk(), storm).key
     return ledger.issues(Desk(), key)[_LISTED + _MARKS]
 
 
+def _beside_outcome(one_issue: pd.DataFrame) -> pd.DataFrame:
+    outlook = ledger.outlooks(one_issue)["issued"]
+    observed_kt = scoring.outcomes(Desk(), one_issue)[0].ravel()
+    quantiles_kt = dict(zip(QUANTILE_COLUMNS, outlook.quantiles_kt[0].T.astype(float), strict=True))
+    median_kt = quantiles_kt.pop("wind_kt")
+    winds = {"wind_kt": median_kt, "observed_kt": observed_kt, "error_kt": median_kt - observed_kt, **quantiles_kt}
+    chances = {"p_ri": np.float64(outlook.p_rapid[0, 0]), "p_dissipated": outlook.p_ended[0].astype(float)}
+    valid_time = one_issue["base_time"].iloc[0] + pd.to_timedelta(LEADS_H, unit="h")
+    by_lead = pd.DataFrame({"lead_h": LEADS_H, "valid_time": valid_time, **winds, **chances})
+    return by_lead.round(dict.fromkeys(winds, 2) | dict.fromkeys(chances, 4))
+
+
 def issued_forecast(number: int) -> IssuedForecast:
-    """One issued forecast, against what happened."""
-    every = ledger.issues(Desk())
-    if (table := every[every["number"] == number].reset_index(drop=True)).empty:
+    """Set one issued forecast beside what happened.
+
+    Args:
+        number: Its number in the ledger.
+
+    Returns:
+        Its `entry` in the ledger; `by_lead`, with `wind_kt`, `observed_kt` and `error_kt` (the forecast less the
+        outcome); and the `inputs` that it was made from.
+
+    Example:
+        >>> [first] = forecasting.issue("Tessa", method="persistence")
+        >>> change = forecasting.set_fix("Tessa", "2027-01-25T06:00Z", wind=70, lat=-15.5, lon=170.0)
+        >>> forecasting.issued_forecast(first.number).by_lead[["lead_h", "wind_kt", "observed_kt", "error_kt"]].head(1)
+           lead_h  wind_kt  observed_kt  error_kt
+        0       6     65.0         70.0      -5.0
+    """
+    issues = ledger.issues(Desk())
+    table = issues[issues["number"] == number].reset_index(drop=True)
+    if table.empty:
         raise InputError(f"There is no issued forecast {number}.")
-    outlook, [observed_kt] = ledger.outlooks(table)["issued"], scoring.outcomes(Desk(), table)[0]
-    winds = dict(zip(QUANTILE_COLUMNS, outlook.quantiles_kt[0].T.astype(float), strict=True))
-    by_lead = pd.DataFrame(
-        {
-            "lead_h": LEADS_H,
-            "valid_time": table["base_time"].iloc[0] + pd.to_timedelta(LEADS_H, unit="h"),
-            "wind_kt": winds["wind_kt"],
-            "observed_kt": observed_kt,
-            "error_kt": winds.pop("wind_kt") - observed_kt,
-            **winds,
-            "p_ri": np.float64(outlook.p_rapid[0, 0]),
-            "p_dissipated": outlook.p_ended[0].astype(float),
-        }
-    )
-    inputs = json.loads(table["inputs"].iloc[0])
-    decimals = dict.fromkeys(by_lead.columns[2:], 2) | {"p_ri": 4, "p_dissipated": 4}
-    by_lead = by_lead.round(decimals)
-    if table["own"].item() and (own_forecast := ledger.as_issued(table.iloc[0])):
-        by_lead = with_own_columns(by_lead, own_forecast.judgement, own_forecast.lat, own_forecast.lon)
-    return IssuedForecast(table[_LISTED + _MARKS].iloc[0], by_lead, inputs, ledger.made_from(table.iloc[0], inputs))
+    row = table.iloc[0]
+    by_lead = _beside_outcome(table)
+    if row["own"] and (as_issued := ledger.as_issued(row)):
+        by_lead = with_own_columns(by_lead, as_issued.judgement, as_issued.lat, as_issued.lon)
+    inputs = json.loads(row["inputs"])
+    return IssuedForecast(row[_LISTED + _MARKS], by_lead, inputs, ledger.made_from(row, inputs))
 
 
 def withdraw(number: int, *, author: str = "") -> Change:
-    """Leave an issued forecast out of the scores. It stays in the ledger."""
+    """Leave an issued forecast out of the scores. It stays in the ledger.
+
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        number: Its number in the ledger.
+
+    Returns:
+        The change, whose `number` can be given to `undo`.
+
+    Example:
+        >>> [first] = forecasting.issue("Tessa")
+        >>> change = forecasting.withdraw(first.number)
+        >>> forecasting.issued()["withdrawn"].tolist()
+        [True]
+    """
     return ledger.withdraw(Desk(), number, author)

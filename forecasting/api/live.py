@@ -17,8 +17,8 @@ def live_storms() -> pd.DataFrame:
         the time of its `last_fix` (UTC), the number of the last `change` to it, and its lasting `key`.
 
     Example:
-        >>> for storm in forecasting.live_storms()["storm"]:
-        ...     print(forecasting.forecast(storm=storm))
+        >>> forecasting.live_storms()["storm"].tolist()
+        ['Tessa']
     """
     return live.storms(Desk())
 
@@ -32,9 +32,13 @@ def close(storm: str, *, author: str = "") -> Change:
         storm: A desk storm's id, ATCF id or name.
         author: Who closes it, for the journal.
 
+    Returns:
+        The change, whose `number` can be given to `undo`.
+
     Example:
         >>> change = forecasting.close("Tessa")
-        >>> forecasting.undo(change.number)
+        >>> forecasting.live_storms().empty
+        True
     """
     return live.close(Desk(), catalogue.on_desk(Desk(), storm).key, author)
 
@@ -46,7 +50,13 @@ def reopen(storm: str, *, author: str = "") -> Change:
         storm: A desk storm's id, ATCF id or name.
         author: Who reopens it, for the journal.
 
+    Returns:
+        The change, whose `number` can be given to `undo`.
+
     Example:
-        >>> forecasting.reopen("Tessa")
+        >>> closed = forecasting.close("Tessa")
+        >>> reopened = forecasting.reopen("Tessa")
+        >>> forecasting.live_storms()["storm"].tolist()
+        ['Tessa']
     """
     return live.reopen(Desk(), catalogue.on_desk(Desk(), storm).key, author)

@@ -142,14 +142,27 @@ def my_forecast(
     author: str = "",
     units: ExportUnits | None = None,
 ) -> pd.DataFrame:
-    """One storm's forecast through your own winds and track: the table of `forecast`, with positions.
+    """Make one storm's forecast pass through your own winds and track. Only `draft` stores anything.
 
-    `winds` are by lead in hours, in 1-minute knots unless `options` give a `unit` or `ten_minute`. `track` is a
-    loaded aid's name or "extrapolated", and `positions` are (latitude, longitude) by lead. They are laid over
-    `start_from`: an aid's name, "model", "cascade", "issued" (the last issued) or "draft" (the last from an earlier
-    start). With `draft`, they are laid over the desk's draft from this start, which is then saved.
+    `help(forecasting)` describes the other parameters.
 
-    >>> my_forecast(storm="Tessa", winds={24: 95}, positions={48: ("17.5S", "178.2W")})  # doctest: +SKIP
+    Args:
+        winds: Your winds by lead in hours, such as {24: 95}. They are 1-minute knots, unless `options` give a `unit` or
+            `ten_minute`.
+        track: A loaded aid whose track to follow, or "extrapolated".
+        positions: Your latitude and longitude by lead in hours, such as {48: ("17.5S", "178.2W")}.
+        start_from: What your values are laid over: an aid's name, "model", "cascade", "issued" (the last forecast
+            issued) or "draft" (the last from an earlier start).
+        draft: Lay your values over the desk's draft from this start, and save the result as the draft.
+
+    Returns:
+        The table of `forecast`, with the `lat` and `lon` at each lead, and your winds as they were given.
+
+    Example:
+        >>> table = forecasting.my_forecast(storm="Tessa", winds={24: 95}, positions={48: ("17.5S", "168.2E")})
+        >>> by_lead = table.set_index("lead_h")
+        >>> print(by_lead.loc[24, "wind_kt"], by_lead.loc[48, "lat"])
+        95.0 -17.5
     """
     prepared = prepare(
         sources,
@@ -167,7 +180,22 @@ def my_forecast(
 
 
 def discard_draft(storm: str, *, at: str | datetime | None = None, author: str = "") -> Change:
-    """Discard a desk storm's draft from its latest fix, or its latest by `at`. It can be undone."""
+    """Discard a desk storm's draft from one start.
+
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        storm: A desk storm's id, ATCF id or name.
+
+    Returns:
+        The change, whose `number` can be given to `undo`.
+
+    Example:
+        >>> drafted = forecasting.my_forecast(storm="Tessa", winds={24: 95}, draft=True)
+        >>> change = forecasting.discard_draft("Tessa")
+        >>> forecasting.board()["cycle"].tolist()
+        ['not issued']
+    """
     kept = catalogue.on_desk(Desk(), storm)
     fix = prepare(storm=storm, at=at).starts.fixes.iloc[0]
     if (seen := drafts.drafts(Desk(), kept).get(fix["time"])) is None:
@@ -176,5 +204,18 @@ def discard_draft(storm: str, *, at: str | datetime | None = None, author: str =
 
 
 def aid_name(name: str | None = None) -> str:
-    """The four characters under which the office issues its own forecasts; blank if none. Give `name` to set it."""
+    """Get or set the name under which the office issues its own forecasts.
+
+    Args:
+        name: Four characters, which the desk remembers for everyone. Without it, nothing is changed.
+
+    Returns:
+        The name now in force, or a blank if there is none.
+
+    Example:
+        >>> forecasting.aid_name()
+        ''
+        >>> forecasting.aid_name("VMGD")
+        'VMGD'
+    """
     return office.aid_name(Desk()) if name is None else office.set_aid_name(Desk(), name)

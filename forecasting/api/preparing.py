@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from forecasting.api.models import opened
 from forecasting.api.stores import Sources, load_tracks
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
@@ -12,7 +13,7 @@ from forecasting.desk.loading import Entry
 from forecasting.forecasts.predict import Forecast, predict
 from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.runs import MAX_AGE
-from forecasting.model_files.model import Model, load_model
+from forecasting.model_files.model import Model
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.reading.formats.times import utc
 from forecasting.support.errors import InputError
@@ -54,10 +55,6 @@ class Prepared:
 
     def predict(self) -> Forecast:
         return predict(self.starts, self.method, model=self.model)
-
-
-def opened(model: Model | str | Path | None) -> Model | None:
-    return load_model(model) if isinstance(model, str | Path) else model
 
 
 def _check_are_loaded(aids: Sequence[str], found: Starts) -> None:

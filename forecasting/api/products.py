@@ -41,14 +41,20 @@ def export(
     options: ReadOptions | None = None,
     without: Sequence[str] = (),
 ) -> str:
-    """The text that the dashboard's Export gives, to be saved as UTF-8. Stores nothing.
+    """Give a forecast as the text of a file, as the dashboard's Export does. Stores nothing.
 
-    `form` is "briefing" (HTML), "csv", "json", "atcf" or "geojson". Winds are in 1-minute knots unless `units` say
-    otherwise, and always so in an a-deck. `atcf_number`, from 1 to 99, replaces the storm's own there. The other
-    parameters are those of `forecast`.
+    `help(forecasting)` describes the other parameters.
 
-    >>> export("atcf", storm="Winston", at="2016-02-18T06:00Z", atcf_number=11)[:28]
-    'SH, 11, 2016021806, 03, CMTL'
+    Args:
+        form: "briefing" (HTML, of one storm), "csv", "json", "atcf" or "geojson".
+        atcf_number: The storm's number in an a-deck, from 1 to 99, in place of its own.
+
+    Returns:
+        The text, to be saved as UTF-8. An a-deck is always in 1-minute knots, whatever `units` say.
+
+    Example:
+        >>> print(forecasting.export("atcf", storm="Winston", at="2016-02-18T06:00Z", atcf_number=11))
+        SH, 11, 2016021806, 03, CMTL, ...
     """
     prepared = prepare(
         sources,

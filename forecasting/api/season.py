@@ -29,7 +29,8 @@ def _from_desk(season: int | None) -> tuple[int, Tracks]:
         raise InputError("The desk has no storm to report on. Add a storm first.")
     if season is not None and season not in seasons:
         raise InputError(f"The desk has no storm of season {season}. It has {', '.join(map(str, seasons))}.")
-    season, storms = season or seasons[0], catalogue.desk_storms(Desk())
+    season = season or seasons[0]
+    storms = catalogue.desk_storms(Desk())
     return season, catalogue.desk_tracks(Desk(), storms.loc[storms["season"] == season, "key"].tolist())
 
 
@@ -37,7 +38,8 @@ def _from_files(season: int | None, tracks: Tracks) -> tuple[int, Tracks]:
     if tracks.fixes.empty:
         raise InputError("There is guidance but no observed fix to score it against. Add the storms' tracks.")
     if season is None:
-        season = int(fixes.season(fixes.instants(tracks.fixes.groupby("storm")["time"].min())).max())
+        formed = tracks.fixes.groupby("storm")["time"].min()
+        season = int(fixes.season(fixes.instants(formed)).max())
     return season, in_seasons(tracks, (season, season))
 
 
@@ -51,30 +53,23 @@ def season_report(
 ) -> SeasonReport:
     """Compare the office's forecasts, the models and each aid over one season, on the cases that they share.
 
-    Parameters
-    ----------
-    sources
-        Files of tracks and guidance. Without them, the desk's storms and its issued forecasts are scored.
-    season
-        The year in which the season ends, on 30 June. The default is the latest.
-    issued
-        Whether to score the issued forecasts. That narrows the sample to the starts which have one.
-    delay_h
-        Hours that a model's run takes to arrive. Where a forecast was issued, the ledger says what had arrived.
-    options
-        How to read `sources`.
+    `help(forecasting)` describes the other parameters.
 
-    Returns
-    -------
-    SeasonReport
-        Tables in 1-minute knots, and notes on what they rest on.
+    Args:
+        sources: Tracks and guidance to score. The default is the desk's storms, with its issued forecasts.
+        season: The year in which the season ends, on 30 June. The default is the latest.
+        issued: Whether to score the issued forecasts. That narrows the sample to the starts which have one.
+        delay_h: Hours that a model's run takes to arrive. Where a forecast was issued, the ledger says what had
+            arrived.
 
-    Examples
-    --------
-    >>> track = pd.DataFrame({"time": pd.date_range("2027-01-24", periods=3, freq="6h"), "wind_kt": [30, 35, 45]})
-    >>> errors = season_report(track).errors
-    >>> errors.loc[errors["forecast"] == "persistence", "mae_kt"].tolist()
-    [7.5, 15.0]
+    Returns:
+        The tables `errors`, `sample`, `apart`, `storms`, `worst` and `rapid`, in 1-minute knots, with `notes` and
+        `warnings` on what they rest on. docs/skill.md explains each.
+
+    Example:
+        >>> errors = forecasting.season_report(season=2027).errors
+        >>> errors.loc[errors["forecast"] == "persistence", ["lead_h", "mae_kt"]].to_numpy().tolist()
+        [[6.0, 7.5], [12.0, 15.0], [24.0, 30.0]]
     """
     if not 0 <= delay_h <= MAX_AGE_H:
         raise InputError(f"The delay of a model's run must be from 0 to {MAX_AGE_H} hours, not {delay_h:g}.")

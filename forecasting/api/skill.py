@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import MAXYEAR
 from pathlib import Path
 
 import pandas as pd
 
 from forecasting import methods
-from forecasting.api.preparing import opened
+from forecasting.api.models import opened
 from forecasting.api.stores import Sources, load_tracks, log, with_final
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
@@ -31,7 +32,9 @@ HINDSIGHT = "These forecasts were issued in hindsight, with later fixes on the d
 def in_seasons(tracks: Tracks, seasons: tuple[int, int]) -> Tracks:
     first = tracks.fixes.drop_duplicates("storm")
     formed = season(instants(first["time"]))
-    if (chosen := first[(formed >= seasons[0]) & (formed <= seasons[1])]).empty:
+    earliest, latest = seasons
+    chosen = first[(formed >= earliest) & (formed <= latest)]
+    if chosen.empty:
         covered = f" The tracks cover {formed.min()}-{formed.max()}." if len(formed) else ""
         raise InputError(f"No storm formed in those seasons.{covered}")
     return tracks.only(chosen["storm"])
@@ -43,26 +46,35 @@ def synoptic_starts(tracks: Tracks) -> Starts:
 
 
 def _usual_methods(found: Starts, model: Model | None) -> list[str]:
-    own = methods.default_for(model)
-    return [own] + [methods.CONSENSUS] * bool(own in methods.NETWORKS and found.is_guided.any())
+    from_fixes = methods.default_for(model)
+    has_consensus = from_fixes in methods.NETWORKS and found.is_guided.any()
+    return [from_fixes, methods.CONSENSUS] if has_consensus else [from_fixes]
 
 
 def expected_skill() -> pd.DataFrame:
-    """The measured errors of forecasts from real-time fixes. Nothing is scored now: the figures are shipped.
+    """Give the measured errors of forecasts from real-time fixes. The figures are shipped: nothing is scored now.
 
-    Returns
-    -------
-    DataFrame
+    Returns:
         A row for each `sample` ("fixes", "shear" or "guidance"), `basin` ("both", "SI" or "SP"), `forecast` and
-        `lead_h`. The forecasts of one sample share their cases; those of two samples do not. `mae_kt` and `bias_kt`
-        are in 1-minute knots, and `coverage_80` is the share of outcomes inside the 80% band.
+        `lead_h`. The forecasts of one sample share their cases; those of two samples do not. `mae_kt` and `bias_kt` are
+        in 1-minute knots, and `coverage_80` is the share of outcomes inside the 80% band.
 
-    Examples
-    --------
-    >>> expected_skill().query("sample == 'shear'")["forecast"].unique().tolist()
-    ['shear', 'fixes', 'cliper', 'persistence']
+    Source:
+        docs/skill.md says how each sample was drawn and scored.
+
+    Example:
+        >>> forecasting.expected_skill().query("sample == 'shear'")["forecast"].unique().tolist()
+        ['shear', 'fixes', 'cliper', 'persistence']
     """
     return expected.load()
+
+
+def _tracks_to_score(sources: Sources | None, seasons: tuple[int, int] | None, options: ReadOptions | None) -> Tracks:
+    if sources is None:
+        final_tracks = Tracks(catalogue.final_tracks(Desk()))
+        return in_seasons(final_tracks, seasons or (FIRST_REPORTING_SEASON, MAXYEAR))
+    tracks = load_tracks(sources, options=options)
+    return in_seasons(tracks, seasons) if seasons else tracks
 
 
 def verify(
@@ -77,23 +89,37 @@ def verify(
     true_track: bool = False,
     options: ReadOptions | None = None,
 ) -> Verification:
-    """Forecast from every fix, and score that against the later fixes, or against those in `truth`.
+    """Forecast from every fix, and score that beside persistence and CLIPER on identical cases. Stores nothing.
 
-    Without files it scores the final tracks since 2016. `true_track` hands each forecast its storm's
-    real future positions, to measure what a perfect track forecast would be worth.
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        sources: Tracks and guidance to forecast from. The default is the final tracks of the archive and the desk.
+        truth: Final tracks to score against. The default is the later fixes of `sources`.
+        seasons: The first and the last season to score. Without `sources`, the default is 2016 onward.
+        method: One method, or a list of them.
+        leads_h: The leads to score, in hours: multiples of 6, up to 120.
+        true_track: Give each forecast its storm's real future positions, to measure what a perfect track is worth.
+
+    Returns:
+        Three tables. `errors` has the mean absolute error and the bias in knots, by method and lead. `events` scores
+        the chances, and `reliability` sets them beside how often the event came.
+
+    Example:
+        >>> errors = forecasting.verify(fixes, leads_h=[12]).errors
+        >>> errors.query("method == 'persistence' and by == 'all'")["mae_kt"].tolist()
+        [15.0]
     """
     model = opened(model)
-    if sources is None:
-        tracks, seasons = Tracks(catalogue.final_tracks(Desk())), seasons or (FIRST_REPORTING_SEASON, 9999)
-    else:
-        tracks = load_tracks(sources, options=with_final(options, final))
-    tracks = in_seasons(tracks, seasons) if seasons else tracks
-    found, actual = synoptic_starts(tracks), tracks.fixes
+    tracks = _tracks_to_score(sources, seasons, with_final(options, final))
+    found = synoptic_starts(tracks)
     if true_track:
         found = cases.with_true_tracks(found, tracks.fixes)
         log.warning("These forecasts were given the true future track, so they are better than any real one.")
+    actual = tracks.fixes
     if truth is not None:
-        actual = cases.under_same_ids(load_tracks(truth, options=with_final(options, True)).fixes, tracks.fixes)
+        final_tracks = load_tracks(truth, options=with_final(options, True))
+        actual = cases.under_same_ids(final_tracks.fixes, tracks.fixes)
     names = [method] if isinstance(method, str) else list(method or _usual_methods(found, model))
     return scores.summarise(cases.make(found, actual, names, model), leads_h)
 
@@ -112,7 +138,20 @@ def verify_issued(leads_h: Sequence[int] = USUAL_LEADS_H) -> Verification:
     """Score the first forecast issued from each start against the desk's present fixes.
 
     Amendments and withdrawn forecasts are left out. So are those made in hindsight, unless there are no others.
-    The `guidance` table sets forecasters' own forecasts beside the guidance that they had.
+
+    Args:
+        leads_h: The leads to score, in hours: multiples of 6, up to 120.
+
+    Returns:
+        The tables of `verify`, and `guidance`, which sets forecasters' own forecasts beside the guidance that they had.
+        `hindsight` is true if the forecasts were issued after their outcomes could be seen.
+
+    Example:
+        >>> receipts = forecasting.issue("Tessa")
+        >>> change = forecasting.set_fix("Tessa", "2027-01-25T06:00Z", wind=70, lat=-15.5, lon=170.0)
+        >>> errors = forecasting.verify_issued(leads_h=[6]).errors
+        >>> errors.query("method == 'persistence' and by == 'all'")["mae_kt"].tolist()
+        [5.0]
     """
     issues = ledger.issues(Desk())
     if issues["withdrawn"].all():

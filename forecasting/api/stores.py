@@ -43,27 +43,18 @@ def read_sources(
     sources: Sources, options: ReadOptions | None, progress: Progress = silent, *, worldwide: bool = False
 ) -> Reading:
     listed = [sources] if isinstance(sources, str | Path | File | pd.DataFrame) else sources
-    return read(
-        [NamedFrame.of(each) if isinstance(each, pd.DataFrame) else each for each in listed],
-        options,
-        progress,
-        worldwide=worldwide,
-    )
+    readable = [NamedFrame.of(each) if isinstance(each, pd.DataFrame) else each for each in listed]
+    return read(readable, options, progress, worldwide=worldwide)
 
 
 def _only(reading: Reading, wanted: str) -> Reading:
     storms = reading.record.storms
-    first_h, last_h = (np.array([reading.courses[each].time_h[end] for each in storms["storm"]]) for end in (0, -1))
-    storms = storms.assign(season=season(first_h.astype(int).astype("datetime64[h]")), end=last_h)
+    courses = [reading.courses[storm] for storm in storms["storm"]]
+    formed = np.array([int(course.time_h[0]) for course in courses], dtype="datetime64[h]")
+    storms = storms.assign(season=season(formed), end=[course.time_h[-1] for course in courses])
     chosen = selection.find(storms, wanted)
     log_notes(selection.namesakes(storms, wanted, chosen))
     return replace(reading, record=reading.record.only([chosen]))
-
-
-def _kept(wanted: str) -> Entry | str:
-    found = catalogue.find(Desk(), wanted)
-    log_notes(catalogue.namesakes(Desk(), wanted, found))
-    return found
 
 
 def _as_made_on_the_day(reading: Reading) -> Reading:
@@ -83,6 +74,34 @@ def _from_files(reading: Reading, storm: str | None, agency: str | None, at: pd.
     return working_tracks(reading.record, agency, at=at, every=reading.fixes)
 
 
+def _from_desk_or_archive(
+    storm: str | None,
+    agency: str | None,
+    factor: float | None,
+    at: pd.Timestamp | None,
+    runs_within: pd.Timedelta | None,
+) -> Tracks:
+    keys = None
+    if storm is not None:
+        found = catalogue.find(Desk(), storm)
+        log_notes(catalogue.namesakes(Desk(), storm, found))
+        if not isinstance(found, Entry):
+            return catalogue.bundled_tracks(Desk(), found)
+        keys = [found.key]
+    tracks = catalogue.desk_tracks(Desk(), keys, agency=agency, factor=factor, at=at, runs_within=runs_within)
+    if storm is None and tracks.fixes.empty and catalogue.desk_storms(Desk(), limit=1).empty:
+        raise InputError("The desk is empty. Give a track file, or a storm's name such as Winston.")
+    return tracks
+
+
+def _check_has_fixes_by(agency: str, tracks: Tracks) -> None:
+    present = set(map(selection.agency_label, tracks.fixes["agency"].unique()))
+    if agency.lower() not in map(str.lower, present):
+        others = {note.choice for note in tracks.notes if note.code == Code.OTHER_TRACK}
+        whose = ", ".join(sorted(present | others)) or "nobody"
+        raise InputError(f"There are no fixes by {agency!r}, only by {whose}.")
+
+
 def load_tracks(
     sources: Sources | None = None,
     *,
@@ -93,20 +112,12 @@ def load_tracks(
     runs_within: pd.Timedelta | None = None,
 ) -> Tracks:
     """What `read_tracks` lists, as typed tables. `at` and `runs_within` are those of `catalogue.desk_tracks`."""
-    if sources is not None:
-        tracks = _from_files(read_sources(sources, options), storm, agency, at)
-    elif isinstance(found := None if storm is None else _kept(storm), str):
-        tracks = catalogue.bundled_tracks(Desk(), found)
+    if sources is None:
+        tracks = _from_desk_or_archive(storm, agency, options.factor if options else None, at, runs_within)
     else:
-        keys, factor = [found.key] if found else None, options.factor if options else None
-        tracks = catalogue.desk_tracks(Desk(), keys, agency=agency, factor=factor, at=at, runs_within=runs_within)
-        if found is None and tracks.fixes.empty and catalogue.desk_storms(Desk(), limit=1).empty:
-            raise InputError("The desk is empty. Give a track file, or a storm's name such as Winston.")
-    present = {selection.agency_label(each).lower() for each in tracks.fixes["agency"].unique()}
-    if agency and agency.lower() not in present:
-        others = {note.choice for note in tracks.notes if note.code == Code.OTHER_TRACK}
-        whose = ", ".join(sorted({*map(selection.agency_label, tracks.fixes["agency"].unique()), *others})) or "nobody"
-        raise InputError(f"There are no fixes by {agency!r}, only by {whose}.")
+        tracks = _from_files(read_sources(sources, options), storm, agency, at)
+    if agency:
+        _check_has_fixes_by(agency, tracks)
     log_notes(tracks.notes)
     return tracks
 
@@ -118,9 +129,17 @@ def read_tracks(
     agency: str | None = None,
     options: ReadOptions | None = None,
 ) -> pd.DataFrame:
-    """The fixes and guidance in files, or without files a kept storm's, or else every desk storm's.
+    """List the fixes and guidance in files, on the desk or in the archive. Stores nothing.
 
-    `storm` is an id, an ATCF id or a name. Each storm has one agency's observations.
+    `help(forecasting)` describes the parameters.
+
+    Returns:
+        A row for each point, with its `storm`, `time`, `lat`, `lon` and `wind_kt`, and any shear and wind radii. `kind`
+        is "observed" for a fix, and "forecast" for a point of an `aid`. Each storm has one agency's fixes.
+
+    Example:
+        >>> print(forecasting.read_tracks(storm="Winston")["wind_kt"].max())
+        155.0
     """
     return load_tracks(sources, storm=storm, agency=agency, options=options).listing()
 
@@ -130,7 +149,16 @@ def with_final(options: ReadOptions | None, final: bool) -> ReadOptions | None:
 
 
 def storms() -> pd.DataFrame:
-    """The southern storms of the archive and the desk."""
+    """List the southern storms of the archive and the desk.
+
+    Returns:
+        A row for each storm, the earliest first: `storm` (its id), `name`, `season`, `basin`, `start`, `end` and
+        `peak_kt` (1-minute knots). `source` is "archive" or "desk".
+
+    Example:
+        >>> forecasting.storms().query("source == 'desk'")[["storm", "season", "peak_kt"]].to_numpy().tolist()
+        [['Tessa', 2027, 65.0]]
+    """
     first = ["storm", "name", "season", "basin", "start", "end", "peak_kt"]
     return catalogue.storms(Desk())[[*first, "atcf_id", "agency", "source", "conflicts"]]
 
@@ -145,16 +173,33 @@ def import_files(
     new: bool = False,
     progress: Progress = silent,
 ) -> Plan:
-    """Put files' storms on the desk, all or none, and give what that changed. With `dry_run`, only say what it would.
+    """Put files' storms on the desk, all or none, as one change. They join the storms that they match.
 
-    The files join the storms that they match, unless `into` names one or `new` keeps them apart from all.
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        sources: A file, a folder, a frame laid out like a plain table, or a list of these.
+        into: The desk storm that the files belong to, by its id, ATCF id or name.
+        new: The files belong to no storm on the desk.
+
+    Returns:
+        The plan: the ids of its `storms`; counts of points `added`, `revised`, `unchanged` and `withdrawn`; its
+        `differences` and `conflicts`; and `sentences()`, which puts it into words.
+
+    Example:
+        >>> plan = forecasting.import_files(fixes.assign(wind_kt=[35, 40, 50, 60, 70]), dry_run=True)
+        >>> plan.added, plan.revised, plan.unchanged
+        (0, 2, 3)
     """
-    from forecasting.desk import saving
+    from forecasting.desk import saving  # A plain forecast need not wait for this import.
 
     if into is not None and new:
         raise InputError("Files can join a named storm or be new ones, but not both.")
-    desk, reading = Desk(), read_sources(sources, options, progress)
-    joins = NEW_STORM if new else None if into is None else catalogue.on_desk(desk, into).key
+    desk = Desk()
+    reading = read_sources(sources, options, progress)
+    joins = NEW_STORM if new else None
+    if into is not None:
+        joins = catalogue.on_desk(desk, into).key
     plan = saving.preview(desk, reading, joins) if dry_run else saving.save(desk, reading, joins, author)
     log_notes(plan.reading.notes)
     return plan

@@ -21,13 +21,15 @@ from forecasting.reading.formats.base import ReadOptions
 from forecasting.support import threads
 from forecasting.support.errors import InputError
 from forecasting.support.wording import count, iso
-from forecasting.threats import gazetteer
+from forecasting.threats import gazetteer, own_places
 from forecasting.threats.assessment import Threats
 from forecasting.threats.gazetteer import Asked
 
+_STARTS_AT_ONCE = 64
+
 
 class Request(TypedDict, total=False):
-    """Which forecasts to assess, and where. All but the last three are as in `forecast`."""
+    """Which forecasts to assess, and where. `places` describes each."""
 
     storm: str | None
     at: str | datetime | None
@@ -39,11 +41,8 @@ class Request(TypedDict, total=False):
     options: ReadOptions | None
     without: Sequence[str]
     own_track: bool
-    """Extrapolate the track even if guidance gives one."""
     draft: bool
-    """Assess the desk's draft from this start, in place of the model's forecast."""
     places: Asked | Iterable[Asked] | None
-    """Names, or positions such as "17.7S,168.3E" or (-17.7, 168.3). Without any, the places that are threatened."""
 
 
 def _forecast(sources: Sources | None, request: Request) -> Forecast:
@@ -82,15 +81,47 @@ def _located_rows(starts: Starts) -> np.ndarray:
 
 
 def assess_each(sources: Sources | None = None, **request: Unpack[Request]) -> Iterator[Threats]:
-    """The `Threats` from each start that has a position, one at a time. Stores nothing."""
+    """Work out the threats from many starts, one at a time, so that they need not all fit in memory.
+
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        request: The keywords that `places` takes.
+
+    Returns:
+        What `assess` gives, for each start that has a position.
+
+    Example:
+        >>> [threats.base_time.hour for threats in forecasting.assess_each(fixes, every_fix=True)]
+        [0, 6, 12, 18, 0]
+    """
     made = _forecast(sources, request)
-    rows, asked = _located_rows(made.starts), request.get("places")
+    rows = _located_rows(made.starts)
+    asked = request.get("places")
     candidates = gazetteer.places() if asked is None else gazetteer.find(asked, near=made.starts.fixes)
     return (Threats(made, row, candidates, is_asked=asked is not None) for row in rows.tolist())
 
 
 def assess(sources: Sources | None = None, **request: Unpack[Request]) -> Threats:
-    """All that one start threatens: `.places`, `.by_lead`, `.landfall`, `.gale_field`, `.scenarios`, `.geojson()`."""
+    """Work out all that one forecast threatens. It must be of one storm, from one start. Stores nothing.
+
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        request: The keywords that `places` takes.
+
+    Returns:
+        The threats: `places`, `by_lead`, `landfall`, `gale_field`, `scenarios` and `geojson()`. Each is worked out when
+        it is first used.
+
+    Source:
+        The chances are shares of 1,000 scenarios, after DeMaria and others (2009, 2013). See docs/method.md.
+
+    Example:
+        >>> threats = forecasting.assess(storm="Tessa")
+        >>> threats.places["country"].iloc[0]
+        'Vanuatu'
+    """
     first, *others = assess_each(sources, **request)
     if others:
         raise InputError(f"There are {len(others) + 1:,} starts. Choose one storm and time, or use assess_each.")
@@ -98,10 +129,28 @@ def assess(sources: Sources | None = None, **request: Unpack[Request]) -> Threat
 
 
 def places(sources: Sources | None = None, **request: Unpack[Request]) -> pd.DataFrame:
-    """A row for each start, place and lead. The keywords are those of `Request`.
+    """Give the chances of gale, storm and hurricane-force winds at places. Stores nothing.
 
-    `p34`, `p50` and `p64` are the chances of 1-minute winds of so many knots at any time up to `lead_h`: the share
-    of 1,000 scenarios that bring them, after DeMaria and others (2009). Times are in UTC.
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        request: Keywords: `storm`, `at`, `every_fix`, `method`, `model`, `final`, `agency`, `options`, `without`, and
+            the three below.
+        places: Names, or positions such as "17.7S,168.3E" or (-17.7, 168.3). The default is those threatened.
+        own_track: Extrapolate the track even if guidance gives one.
+        draft: Assess the desk's draft from this start, in place of the model's forecast.
+
+    Returns:
+        A row for each start, place and lead. `p34`, `p50` and `p64` are the chances of 1-minute winds of so many knots
+        at any time up to `lead_h`. docs/commands.md lists every column.
+
+    Source:
+        The chances are shares of 1,000 scenarios, after DeMaria and others (2009, 2013). See docs/method.md.
+
+    Example:
+        >>> table = forecasting.places(storm="Tessa", places=["Port Vila", "Apia"])
+        >>> table.query("lead_h == 120 and p34 > 0.5")["place"].tolist()
+        ['Port Vila']
     """
     each = assess_each(sources, **request)
     return pd.concat([_with_origin(some) for some in _in_batches(each)], ignore_index=True)
@@ -110,26 +159,76 @@ def places(sources: Sources | None = None, **request: Unpack[Request]) -> pd.Dat
 def _with_origin(some: list[Threats]) -> pd.DataFrame:
     """The places by lead, with the present state of the storm and the forecast that they come from."""
     tables = list(threads.mapped(lambda one: one.by_lead, some))
-    made, rows = some[0].forecast, [one.row for one in some]
+    made = some[0].forecast
+    rows = [one.row for one in some]
     origin = {
         "unit": "kt",
         **present_state(made.starts.fixes.iloc[rows], ExportUnits()),
         "method": [maker(made, row) for row in rows],
         "model": [model_label(made, row) for row in rows],
     }
-    repeated = pd.DataFrame(origin).take(np.repeat(np.arange(len(some)), [len(table) for table in tables]))
-    return pd.concat([pd.concat(tables, ignore_index=True), repeated.reset_index(drop=True)], axis=1)
+    start_of_row = np.repeat(np.arange(len(some)), [len(table) for table in tables])
+    origin_of_row = pd.DataFrame(origin).take(start_of_row).reset_index(drop=True)
+    return pd.concat([pd.concat(tables, ignore_index=True), origin_of_row], axis=1)
 
 
 def _in_batches(each: Iterator[Threats]) -> Iterator[list[Threats]]:
     """A few at a time, since each holds its scenarios."""
-    while some := list(islice(each, 64)):
+    while some := list(islice(each, _STARTS_AT_ONCE)):
         yield some
 
 
 def landfall(sources: Sources | None = None, **request: Unpack[Request]) -> pd.DataFrame:
-    """A row for each start and each coast that it may strike by 120 h. The keywords are those of `Request`.
+    """Give the chance of landfall by 120 h, with where, when and how strong. Stores nothing.
 
-    `chance` is that coast's, and `chance_anywhere` that of any landfall. Winds are 1-minute knots at the coast.
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        request: The keywords that `places` takes.
+
+    Returns:
+        A row for each start and each coast that it may strike: `where`, `lat`, `lon` and `chance`; the `earliest`,
+        `likeliest` and `latest` time; and `wind_kt`, `q10` and `q90` at the coast, in 1-minute knots. `chance_anywhere`
+        is the chance of any landfall.
+
+    Source:
+        The chances are shares of 1,000 scenarios, after DeMaria and others (2009, 2013). See docs/method.md.
+
+    Example:
+        >>> coasts = forecasting.landfall(storm="Tessa")
+        >>> coasts["where"].iloc[0]
+        'Grande Terre, between ...'
     """
     return pd.concat([each.by_coast for each in assess_each(sources, **request)], ignore_index=True)
+
+
+def add_place(place: str, lat: float | str, lon: float | str, country: str = "") -> None:
+    """Watch a place from now on, for everyone who shares the data folder.
+
+    Args:
+        place: Its name, which none of the office's other places may have.
+        lat: Degrees north, or words such as "17.7S".
+        lon: Degrees east, or words such as "168.3E".
+        country: Shown beside the name.
+
+    Example:
+        >>> forecasting.add_place("North wharf", "16.1S", "169.5E", country="Vanuatu")
+        >>> forecasting.assess(storm="Tessa").places.query("is_own")["place"].tolist()
+        ['North wharf']
+    """
+    own_places.add_place(place, lat, lon, country)
+
+
+def remove_place(place: str) -> None:
+    """Stop watching one of the office's own places.
+
+    Args:
+        place: The name under which it was added.
+
+    Example:
+        >>> forecasting.add_place("North wharf", -16.1, 169.5)
+        >>> forecasting.remove_place("North wharf")
+        >>> forecasting.assess(storm="Tessa").places.query("is_own").empty
+        True
+    """
+    own_places.remove_place(place)

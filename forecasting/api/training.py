@@ -7,7 +7,7 @@ import numpy as np
 
 from forecasting import corrections, methods
 from forecasting.api import stores
-from forecasting.api.preparing import opened
+from forecasting.api.models import opened
 from forecasting.api.stores import Sources
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
@@ -31,7 +31,28 @@ def train(
     effort: float = 1.0,
     progress: Progress = silent,
 ) -> Model:
-    """Train on the archive and the desk's final tracks. `Model.save` writes the result."""
+    """Train a model on the archive and the desk's final tracks. A network takes minutes.
+
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        method: "cmtl", "hlnet", "evolearn", "enn", "cliper" or "persistence". The last two come with every model.
+        basin: "SP", "SI", or "both", which also learns from the storms of other basins.
+        last_season: Leave out all later seasons, so that they can test the model.
+        seed: The same seed and data give the same model.
+        effort: Scales the training time. The shipped models have 1.
+
+    Returns:
+        The model, to be given as `model`. Its `save(path)` writes it to a file.
+
+    Source:
+        The cascade is the co-evolutionary multi-task learning of Chandra, Ong and Goh. See docs/method.md.
+
+    Example:
+        >>> model = forecasting.train("cliper", basin="SP", last_season=1986, effort=0.01)
+        >>> model.metadata.method, model.metadata.seasons[-1]
+        ('cliper', 1986)
+    """
     fixes = catalogue.final_tracks(Desk(), worldwide=True)
     return train_on(fixes, method, basin=basin, last_season=last_season, seed=seed, effort=effort, progress=progress)
 
@@ -54,7 +75,24 @@ def train_module(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Model:
-    """Refit one module on tracks with their shear or guidance. Gives `model`, or the shipped one, with that module."""
+    """Refit the shear module or the guidance module on your own storms, of which it needs at least 20.
+
+    `help(forecasting)` describes the other parameters.
+
+    Args:
+        module: "shear" or "guidance".
+        sources: Tracks with their shear or guidance, in any basin. The default is the desk's storms.
+        model: The model to put the module on. The default is the shipped one.
+        seed: The same seed and data give the same model.
+
+    Returns:
+        That model, with the refitted module. Its `save(path)` writes it to a file.
+
+    Example:
+        With a folder of past seasons' b-decks and a-decks:
+
+        >>> forecasting.train_module("guidance", "decks").save("office.npz")  # doctest: +SKIP
+    """
     base = opened(model) or shipped(methods.DEFAULT)
     if module not in corrections.NAMES or base.metadata.method not in methods.NETWORKS:
         raise InputError(
@@ -64,10 +102,9 @@ def train_module(
         raise InputError("There are no fixes to learn from. Give files, or import some first.")
     progress("Preparing cases", 0, None)
     rng = np.random.default_rng(seed)
-    lesson = (
-        lessons.shear_lesson(tracks, base, rng)
-        if module == corrections.SHEAR
-        else lessons.guidance_lesson(tracks, base)
-    )
+    if module == corrections.SHEAR:
+        lesson = lessons.shear_lesson(tracks, base, rng)
+    else:
+        lesson = lessons.guidance_lesson(tracks, base)
     progress("Preparing cases", 1, 1)
     return base.with_module(module, fit_module(lesson, rng, progress))

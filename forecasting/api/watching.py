@@ -8,19 +8,18 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from forecasting.api.fetching import fetch_wishes, state_terms
+from forecasting.api import google_terms
+from forecasting.api.fetching import download
 from forecasting.api.preparing import prepare
 from forecasting.api.products import product
 from forecasting.api.stores import log
 from forecasting.desk.database import Desk
-from forecasting.downloads import wishes
 from forecasting.products.formats import FILE_TYPES
 from forecasting.products.units import ExportUnits
 from forecasting.reading.files import digest_of
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support import atomic, resources
 from forecasting.support.errors import InputError
-from forecasting.support.progress import silent
 from forecasting.watching import outbox
 from forecasting.watching.arrivals import Settling
 from forecasting.watching.inbox import Inbox, still_growing
@@ -35,7 +34,7 @@ FETCH_EVERY_MIN = 30
 LEAST_FETCH_MIN = 10
 PATIENCE_S = 5.0
 """How long one round waits for a locked desk."""
-_ACTIVE = wishes.parse("active")
+FETCHED = "active"
 OUT_LOCK = ".cyclocast-watch.lock"
 
 
@@ -90,10 +89,11 @@ class Watcher:
         return abs(time.time() - self._fetched_s) >= 60 * every_min
 
     def fetch(self) -> None:
-        self._fetched_s, options = time.time(), ReadOptions(jumps=self.inbox.options.jumps)
+        self._fetched_s = time.time()
+        options = ReadOptions(jumps=self.inbox.options.jumps)
         with self._problems.containing("fetching"):
             self.fetch_mark.touch()
-            if plan := fetch_wishes(_ACTIVE, options, self.inbox.author, False, silent).plan:
+            if plan := download(FETCHED, options, self.inbox.author).plan:
                 log.info("Fetched %s", plan)
 
 
@@ -129,7 +129,8 @@ def watcher(
     """The only watcher of `folder` on this desk, and the only writer of `out`."""
     folder, out, home = (path.expanduser().resolve() for path in (folder, out, resources.home()))
     _check_folders(folder, out)
-    state, desk = home / "watch" / digest_of(bytes(folder)), Desk(patience_s=PATIENCE_S)
+    state = home / "watch" / digest_of(bytes(folder))
+    desk = Desk(patience_s=PATIENCE_S)
     with (
         _alone(state.with_suffix(".lock"), f"Another watcher is already watching {folder}."),
         _alone(out / OUT_LOCK, f"Another watcher is already writing to {out}."),
@@ -165,6 +166,15 @@ def _until_stopped(watching: Watcher, fetch_every_min: float | None, poll_s: flo
             return last
 
 
+def _check_intervals(fetch_every_min: float, settle_s: float) -> None:
+    if not fetch_every_min >= LEAST_FETCH_MIN:
+        raise InputError(
+            f"The feeds change a few times a day. Leave at least {LEAST_FETCH_MIN} minutes between fetches."
+        )
+    if not 0 <= settle_s <= 3600:
+        raise InputError(f"A file can be given from 0 to 3,600 seconds to settle, not {settle_s}.")
+
+
 def watch(
     folder: str | Path,
     out: str | Path,
@@ -179,36 +189,37 @@ def watch(
     settle_s: float = SETTLE_S,
     stop: Event | None = None,
 ) -> Round:
-    """Import what lands in `folder`, and keep each live storm's briefing, CSV, JSON, a-deck and GeoJSON in `out`.
+    """Import what lands in a folder, and keep each live storm's briefing, CSV, JSON, a-deck and GeoJSON up to date.
 
     A problem is logged once and tried again. InputError is raised only at the start, as when a folder is taken.
 
+    `help(forecasting)` describes the other parameters.
+
     Args:
-        fetch: Also download the active storms, every `fetch_every_min` minutes. Weather Lab is left out until
-            Google's terms have been accepted, as `accept_google_terms` does.
-        once: Do what is waiting and return. Otherwise it runs until `stop` is set.
-        units: Those of the products; 1-minute knots by default.
-        options: Answers to what the files leave open. They hold for every file.
-        author: Who is named in the desk's journal.
+        folder: Where track files and guidance land. It is only read, and `options` hold for every file in it.
+        out: Where the products are kept.
+        fetch: Also download the active storms.
+        once: Do what is waiting and return.
+        fetch_every_min: Minutes between fetches, at least 10.
         settle_s: For how many seconds a file must be still before it is read.
+        stop: Unless `once` is given, it runs until this event is set.
 
     Returns:
         The last round: the files `imported` and `written`, and the `problems` that stand.
 
     Example:
-        >>> watch("incoming", "products", once=True).problems  # doctest: +SKIP
-        {}
+        >>> from pathlib import Path
+        >>> Path("incoming").mkdir()
+        >>> last = forecasting.watch("incoming", "products", once=True)
+        >>> sorted({path.suffix for path in last.written})
+        ['.csv', '.dat', '.geojson', '.html', '.json']
     """
-    if not fetch_every_min >= LEAST_FETCH_MIN:
-        raise InputError(
-            f"The feeds change a few times a day. Leave at least {LEAST_FETCH_MIN} minutes between fetches."
-        )
-    if not 0 <= settle_s <= 3600:
-        raise InputError(f"A file can be given from 0 to 3,600 seconds to settle, not {settle_s}.")
-    units, options = units or ExportUnits(), options or ReadOptions()
+    _check_intervals(fetch_every_min, settle_s)
+    units = units or ExportUnits()
+    options = options or ReadOptions()
     with watcher(Path(folder), Path(out), units, options, author, settle_s) as watching:
         if fetch:
-            state_terms(_ACTIVE, accept_google_terms, author)
+            google_terms.state(FETCHED, accept_google_terms, author)
         if once:
             return _once(watching, fetch, settle_s)
         log.info("Watching %s. Products go to %s.", folder, out)

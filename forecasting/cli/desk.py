@@ -8,7 +8,6 @@ import typer
 from forecasting.api import desk, live
 from forecasting.cli.options import Agency, author
 from forecasting.cli.output import Format, FormatOption, note, print_table
-from forecasting.desk.journal import Change
 from forecasting.reading.cleaning import check_shear
 from forecasting.reading.formats import values
 from forecasting.reading.formats.base import ReadOptions
@@ -21,8 +20,18 @@ OnlyFix = Annotated[str | None, typer.Option(help="Only the fix at this time.")]
 Jumps = Annotated[Literal["keep"] | None, typer.Option(help="Go ahead though it makes an impossible jump.")]
 
 
-def report(change: Change) -> None:
+def report(change: desk.Change) -> None:
     note(f"{change} `cyclocast undo {change.number}` undoes it.")
+
+
+def _degrees(lat: str | None, lon: str | None, shear_from: str | None) -> tuple[float | None, float | None, float]:
+    """A latitude without a sign is southern."""
+    try:
+        north = None if lat is None else values.latitude(lat, unsigned=-1)
+        east = None if lon is None else values.longitude(lon)
+        return north, east, values.bearing(shear_from or "")
+    except ValueError as error:
+        raise InputError(f"{error}. Write a position as 14.5S, 178.2E or 172W, and a direction as 300 or NW.") from None
 
 
 def fix(
@@ -39,18 +48,14 @@ def fix(
     jumps: Jumps = None,
 ) -> None:
     """Add a fix by hand, correct some of its values, or give its shear."""
-    try:
-        south = None if lat is None else values.latitude(lat, unsigned=-1)
-        east = None if lon is None else values.longitude(lon)
-        from_deg = values.bearing(shear_from or "")
-    except ValueError as error:
-        raise InputError(f"{error}. Write a position as 14.5S, 178.2E or 172W, and a direction as 300 or NW.") from None
+    north, east, from_deg = _degrees(lat, lon, shear_from)
     check_shear(math.nan if shear is None else shear, from_deg)
     if unit != "kt" and wind is None and shear is not None:
         raise InputError("--unit is the wind's. Give --shear in knots.")
     options = ReadOptions(unit=unit, ten_minute=ten_minute, jumps=jumps)
-    if shear is None or (wind, lat, lon) != (None, None, None):
-        report(desk.set_fix(storm, at, wind=wind, lat=south, lon=east, agency=agency, options=options, author=author()))
+    is_shear_alone = shear is not None and (wind, lat, lon) == (None, None, None)
+    if not is_shear_alone:
+        report(desk.set_fix(storm, at, wind=wind, lat=north, lon=east, agency=agency, options=options, author=author()))
     if shear is not None:
         report(desk.set_shear(storm, at, shear, from_deg, author=author()))
 

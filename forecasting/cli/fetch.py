@@ -5,21 +5,27 @@ from typing import Annotated, Literal
 
 import typer
 
+from forecasting.api import google_terms
 from forecasting.cli.options import author
 from forecasting.cli.output import note, progress_bars
 from forecasting.cli.stores import report_plan
-from forecasting.downloads import terms, wishes
 from forecasting.reading.formats.base import ReadOptions
 
 AcceptTerms = Annotated[
-    bool, typer.Option("--accept-google-terms", help=f"Accept Weather Lab's terms without being asked: {terms.ADDRESS}")
+    bool,
+    typer.Option(
+        "--accept-google-terms", help=f"Accept Weather Lab's terms without being asked: {google_terms.ADDRESS}"
+    ),
 ]
 
 
-def offer_terms(accepted: bool) -> None:
-    note(terms.NOTICE)
-    if accepted or (sys.stdin.isatty() and typer.confirm("Do you accept Google's terms?", err=True)):
-        terms.accept(author())
+def offer_terms(what: list[str], is_accepted: bool) -> None:
+    """Ask for Google's terms to be accepted, if they alone keep Weather Lab out of this fetch."""
+    if not google_terms.stand_in_the_way(what):
+        return
+    note(google_terms.NOTICE)
+    if is_accepted or (sys.stdin.isatty() and typer.confirm("Do you accept Google's terms?", err=True)):
+        google_terms.accept(author())
     else:
         note("Weather Lab is left out. To accept the terms, give --accept-google-terms once.")
 
@@ -42,13 +48,11 @@ def fetch(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and save nothing.")] = False,
 ) -> None:
     """Download tracks and guidance, and keep them on the desk. A feed that fails is reported, and the rest are kept."""
-    from forecasting.api.fetching import fetch_wishes
-    from forecasting.downloads.fetching import needs_terms
+    from forecasting.api.fetching import download  # The command's help need not wait for this import.
 
-    if needs_terms(wanted := wishes.parse(what)):
-        offer_terms(accept_google_terms)
+    offer_terms(what, accept_google_terms)
     with progress_bars() as progress:
-        plan = fetch_wishes(wanted, ReadOptions(jumps=jumps), author(), dry_run, progress).plan
+        plan = download(what, ReadOptions(jumps=jumps), author(), dry_run, progress).plan
     if plan:
         report_plan(plan)
     if dry_run:

@@ -16,7 +16,8 @@ _NUMBER = typer.Argument(min=1, max=2**62, help="A forecast's number in the ledg
 def _describe(found: issuing.IssuedForecast) -> None:
     entry = found.entry
     marks = "".join(f", {mark}" for mark in ("amendment", "hindsight", "withdrawn") if entry[mark])
-    issued_by = f"issued at {iso(entry['saved_at'])}{entry['author'] and ' by ' + entry['author']}"
+    by_whom = f" by {entry['author']}" if entry["author"] else ""
+    issued_by = f"issued at {iso(entry['saved_at'])}{by_whom}"
     note(f"{entry['storm']} from {iso(entry['base_time'])}: {entry['method']}, {issued_by}{marks}.")
     note(found.made_from)
 
@@ -28,7 +29,8 @@ def issued(
     if number is None:
         print_table(issuing.issued(storm), form)
         return
-    _describe(found := issuing.issued_forecast(number))
+    found = issuing.issued_forecast(number)
+    _describe(found)
     print_table(found.by_lead, form)
 
 

@@ -4,7 +4,7 @@ import functools
 import getpass
 import inspect
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import Field, fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -58,6 +58,13 @@ def author() -> str:
         return ""
 
 
+def _as_option(field: Field) -> inspect.Parameter:
+    flag = "--" + field.name.replace("_", "-")
+    option = typer.Option(flag, help=_READING_HELP[field.name], rich_help_panel="Reading files")
+    annotation = Annotated[field.type, option]  # type: ignore[name-defined]
+    return inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, default=field.default, annotation=annotation)
+
+
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Offer each field of ReadOptions as an option, and pass them to the command as `options`."""
 
@@ -66,20 +73,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
         options = ReadOptions(**{name: given.pop(name) for name in _READING_HELP})
         command(**given, options=options)
 
-    added = [
-        inspect.Parameter(
-            field.name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=field.default,
-            annotation=Annotated[
-                field.type,
-                typer.Option(
-                    "--" + field.name.replace("_", "-"), help=_READING_HELP[field.name], rich_help_panel="Reading files"
-                ),
-            ],
-        )
-        for field in fields(ReadOptions)
-    ]
+    added = [_as_option(field) for field in fields(ReadOptions)]
     own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "options"]
     wrapper.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *added)}

@@ -70,8 +70,9 @@ def note(text: str) -> None:
 def error_text(error: InputError) -> str:
     if not error.option:
         return error.problem
-    flag = " ".join(filter(None, (f"--{error.option.replace('_', '-')}", "|".join(error.choices))))
-    return f"{error.problem} Settle it with {flag}."
+    flag = "--" + error.option.replace("_", "-")
+    remedy = f"{flag} {'|'.join(error.choices)}" if error.choices else flag
+    return f"{error.problem} Settle it with {remedy}."
 
 
 def _remedy(noted: Note | None) -> str:
@@ -111,7 +112,8 @@ def notes(unlimited: bool, timed: bool = False) -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(printer)
-    if not unlimited and (hidden := sum(max(number - NOTES_SHOWN, 0) for number in seen.values())):
+    hidden = sum(max(number - NOTES_SHOWN, 0) for number in seen.values())
+    if hidden and not unlimited:
         note(f"... and {hidden:,} more notes, which `cyclocast --all-notes COMMAND` prints.")
 
 

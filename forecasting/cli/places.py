@@ -7,6 +7,7 @@ import pandas as pd
 import typer
 
 from forecasting.api import threats as api
+from forecasting.api.threats import Threats
 from forecasting.cli.forecasts import Method, Without
 from forecasting.cli.options import Agency, At, Files, ModelPath, OutTenMinute, OutUnit, Storm, with_reading_options
 from forecasting.cli.output import print_document, print_line, print_table
@@ -15,7 +16,6 @@ from forecasting.products.units import ExportUnits
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
-from forecasting.threats.assessment import Threats
 from forecasting.threats.at_places import CHANCES, LEAST_CHANCE
 
 Places = Annotated[
@@ -30,7 +30,9 @@ Places = Annotated[
 
 def _percent(chance: float) -> str:
     """A thousand scenarios cannot show that anything is certain or impossible."""
-    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+    if chance < 0.01:
+        return "<1%"
+    return ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _for_the_eye(table: pd.DataFrame, chances: Iterable[str]) -> pd.DataFrame:

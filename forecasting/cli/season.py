@@ -20,25 +20,26 @@ Table = Literal["errors", "sample", "apart", "storms", "worst", "rapid"]
 _WINDS = "Winds are 1-minute knots."
 
 
-def _across(table: pd.DataFrame, score: str, rows: list[str], columns: str) -> pd.DataFrame:
+def _pivoted(table: pd.DataFrame, score: str, rows: list[str], columns: str) -> pd.DataFrame:
     wide = table.pivot(index=rows, columns=columns, values=score).round(1)
     return wide.reindex(columns=table[columns].unique()).rename(columns=str).reset_index()
 
 
 def _by_lead(errors: pd.DataFrame, score: str) -> pd.DataFrame:
-    wide = _across(errors.sort_values("lead_h"), score, ["forecast"], "lead_h")
+    wide = _pivoted(errors.sort_values("lead_h"), score, ["forecast"], "lead_h")
     return wide.set_index("forecast").loc[errors["forecast"].unique()].add_suffix(" h").reset_index()
 
 
 def _for_the_eye(report: SeasonReport, lead_h: int) -> dict[str, pd.DataFrame]:
-    storms, worst = (table[table["lead_h"] == lead_h] for table in (report.storms, report.worst))
+    storms = report.storms[report.storms["lead_h"] == lead_h]
+    worst = report.worst[report.worst["lead_h"] == lead_h]
     calls = f"by the forecast wind or by a chance of {rapid.ALERT_CHANCE:.0%}"
     return {
         "Mean error": _by_lead(report.errors, "mae_kt"),
         "Bias": _by_lead(report.errors, "bias_kt"),
         "Cases dropped to share the sample": report.sample,
         "Aids too sparse to share it, on their own cases": rounded(report.apart, 1),
-        f"Mean error by storm at {lead_h} h": _across(storms, "mae_kt", ["storm", "name", "cases"], "forecast"),
+        f"Mean error by storm at {lead_h} h": _pivoted(storms, "mae_kt", ["storm", "name", "cases"], "forecast"),
         f"Worst cases at {lead_h} h": rounded(worst.dropna(axis="columns", how="all"), 1),
         f"A rise of {rapid.RISE_KT} kt in {rapid.LEAD_H} h, called {calls}": rounded(report.rapid, 2),
     }

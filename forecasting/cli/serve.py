@@ -41,7 +41,7 @@ def _checked_address(host: str, port: int) -> str:
     return str(address[0])
 
 
-def _local(address: str, name: str) -> str:
+def _reachable_as(address: str, name: str) -> str:
     """What to connect to from this machine."""
     return "localhost" if ipaddress.ip_address(address).is_unspecified else name
 
@@ -49,7 +49,7 @@ def _local(address: str, name: str) -> str:
 def _warm_up(address: str, port: int) -> None:
     """Wait until the server answers, so as not to delay that."""
     for _ in range(500):
-        with suppress(OSError), socket.create_connection((_local(address, address), port), 1):
+        with suppress(OSError), socket.create_connection((_reachable_as(address, address), port), 1):
             break
         time.sleep(0.02)
     resources.app_module("warm_up").run()
@@ -80,16 +80,19 @@ def serve(
 ) -> None:
     """Open the dashboard."""
     host = _bare_host(host)
-    address, settings = _checked_address(host, port), sign_in.settings()
+    address = _checked_address(host, port)
+    settings = sign_in.settings()
     if not (ipaddress.ip_address(address).is_loopback or guarded or settings):
         raise InputError(
             f"On {host}, anyone on the network could read and change the desk. Set up sign-in in {sign_in.path()} "
             "(see docs/deployment.md), or pass --guarded if a proxy or the container's port mapping controls access."
         )
-    names = {*LOOPBACK_NAMES, host, *(allow_host or ()), *([settings.host] if settings else ())}
+    names = {*LOOPBACK_NAMES, host, *(allow_host or ())}
+    if settings:
+        names.add(settings.host)
     flags = [f"--server.address={address}", f"--server.port={port}", f"--secrets.files={sign_in.path()}"]
     flags += [f"--server.allowedHosts={_bare_host(name)}" for name in sorted(names)]
-    url_host = _url_host(_local(address, host))
+    url_host = _url_host(_reachable_as(address, host))
     flags += [f"--browser.serverAddress={url_host}"] if browser else ["--server.headless=true"]
     note(f"Cyclocast is at http://{url_host}:{port}/ (Ctrl-C stops it)")
 

@@ -42,10 +42,10 @@ def verified_address(claims: Claims) -> str:
 
 def admits(settings: SignIn, claims: Claims) -> bool:
     """Whether any list lets this person in. Claims that people can choose for themselves count for nothing."""
-    address, subject, tenant = verified_address(claims).lower(), _text(claims, "sub"), _text(claims, "tid").lower()
+    address = verified_address(claims).lower()
     by_address = address != "" and any(fnmatchcase(address, pattern.lower()) for pattern in settings.address_patterns)
-    by_subject = subject in settings.subjects
-    by_tenant = tenant in map(str.lower, settings.tenants)
+    by_subject = _text(claims, "sub") in settings.subjects
+    by_tenant = _text(claims, "tid").lower() in map(str.lower, settings.tenants)
     return by_address or by_subject or by_tenant
 
 
@@ -53,7 +53,8 @@ def label(claims: Claims) -> str:
     """How to name this person in the desk's history."""
     if address := verified_address(claims):
         return address
-    name, subject = _text(claims, "preferred_username") or _text(claims, "email"), _text(claims, "sub")
+    name = _text(claims, "preferred_username") or _text(claims, "email")
+    subject = _text(claims, "sub")
     # An unchecked name could be a colleague's, so it goes with the id, which cannot.
     return f"{name} ({subject})" if name else subject
 

@@ -8,14 +8,13 @@ import typer
 from forecasting.api import stores
 from forecasting.cli.options import Agency, Files, Storm, author, with_reading_options
 from forecasting.cli.output import NOTES_SHOWN, Format, FormatOption, note, print_table, progress_bars
-from forecasting.desk.plan import Plan
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.wording import count, iso
 from forecasting.tracks.tables import RADII, SHEAR
 
 _TRACK_COLUMNS = ["storm", "name", "time", "lat", "lon", "wind_kt", "kind", "aid", "base_time", "agency", "atcf_id"]
 _TRACK_COLUMNS += ["given_wind", "given_unit", "given_minutes"]
-_WHERE_GIVEN = (["member"], list(SHEAR), list(RADII))
+_SHOWN_IF_GIVEN = (["member"], list(SHEAR), list(RADII))
 
 
 @with_reading_options
@@ -29,8 +28,11 @@ def tracks(
 ) -> None:
     """Print the fixes and guidance, in 1-minute knots and as they were given."""
     table = stores.read_tracks(files or None, storm=storm, agency=agency, options=options)
-    given = [name for names in _WHERE_GIVEN if table[names].notna().any(axis=None) for name in names]
-    print_table(table[_TRACK_COLUMNS + given], form)
+    columns = list(_TRACK_COLUMNS)
+    for group in _SHOWN_IF_GIVEN:
+        if table[group].notna().any(axis=None):
+            columns += group
+    print_table(table[columns], form)
 
 
 def storms(
@@ -49,19 +51,19 @@ def storms(
         print_table(table, form)
 
 
-def _some(lines: list[str], thing: str) -> None:
+def _note_the_first(lines: list[str], thing: str) -> None:
     for line in lines[:NOTES_SHOWN]:
         note(line)
     if len(lines) > NOTES_SHOWN:
         note(f"... and {count(len(lines) - NOTES_SHOWN, f'more {thing}')}.")
 
 
-def report_plan(plan: Plan) -> None:
-    _some(plan.sentences(), "storm")
+def report_plan(plan: stores.Plan) -> None:
+    _note_the_first(plan.sentences(), "storm")
     differences = [
         f"  {row.storm} {iso(row.time)}, {row.effect}: {row.difference}" for row in plan.differences.itertuples()
     ]
-    _some(differences, "fix")
+    _note_the_first(differences, "fix")
     if plan.conflicts:
         note("`cyclocast conflicts` lists the conflicts, and `cyclocast settle` settles one.")
     if any(each.offered for each in plan.by_storm):

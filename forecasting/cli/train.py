@@ -36,22 +36,25 @@ def train(
 ) -> None:
     """Train a model on the archive and the desk's final tracks, or refit a module."""
     check_writable(out)
-    if module:
-        if (method, basin, last_season, effort) != (methods.DEFAULT, "both", None, 1):
-            raise InputError(
-                "--method, --basin, --last-season and --effort are for training a whole model, not a module."
-            )
-        with progress_bars() as progress:
-            training.train_module(
-                module, files or None, model=model, options=options, seed=seed, progress=progress
-            ).save(out)
-        note(f"Wrote {out}, with the {module} module refitted. Forecast with --model {out}.")
-        return
-    if files or model:
+    has_whole_model_options = (method, basin, last_season, effort) != (methods.DEFAULT, "both", None, 1)
+    if module and has_whole_model_options:
+        raise InputError("--method, --basin, --last-season and --effort are for training a whole model, not a module.")
+    if not module and (files or model):
         raise InputError("Files and --model go with --module. To train on your own tracks, import them with --final.")
+
     with progress_bars() as progress:
-        trained = training.train(
-            method, basin=basin, last_season=last_season, seed=seed, effort=effort, progress=progress
-        )
+        if module:
+            trained = training.train_module(
+                module, files or None, model=model, options=options, seed=seed, progress=progress
+            )
+        else:
+            trained = training.train(
+                method, basin=basin, last_season=last_season, seed=seed, effort=effort, progress=progress
+            )
     trained.save(out)
-    note(f"Wrote {out}: {method}, trained on seasons {trained.metadata.seasons[0]}-{trained.metadata.seasons[-1]}.")
+
+    if module:
+        note(f"Wrote {out}, with the {module} module refitted. Forecast with --model {out}.")
+    else:
+        seasons = trained.metadata.seasons
+        note(f"Wrote {out}: {method}, trained on seasons {seasons[0]}-{seasons[-1]}.")

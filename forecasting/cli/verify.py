@@ -11,27 +11,37 @@ from forecasting import methods
 from forecasting.api import skill
 from forecasting.cli.options import Files, ModelPath, with_reading_options
 from forecasting.cli.output import Format, FormatOption, print_tables
-from forecasting.predictors.inputs import USUAL_LEADS_H
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.errors import InputError
+
+_FOR_PROGRAMS_ONLY = r"^(?!mae_kt|brier_skill).*_(low|high)$|coverage_[59]0|cmtl_mae_kt"
+"""The intervals of all but the two main scores, the other bands' coverage, and the cascade as a yardstick."""
 
 
 def _seasons(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"(\d{4})(?:[-–:](\d{4}))?", text.strip())):
         raise InputError(f"{text!r} is not a season or a range of them. Write it as 2016-2024.")
-    return int(match[1]), int(match[2] or match[1])
+    first, last = match.groups()
+    return int(first), int(last or first)
+
+
+def _abridged(table: pd.DataFrame) -> pd.DataFrame:
+    """The baselines stand beside each row, so they need none of their own unless one is the method being scored."""
+    is_baseline = table["method"].isin(methods.BASELINES)
+    is_being_scored = table["method"] == table["method"].iloc[0]
+    hidden = table.filter(regex=_FOR_PROGRAMS_ONLY).columns
+    return table[is_being_scored | ~is_baseline].drop(columns=hidden)
 
 
 def _for_the_eye(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """The baselines stand beside each row, so they need none of their own."""
-    hidden = r"^(?!mae_kt|brier_skill).*_(low|high)$|coverage_[59]0|cmtl_mae_kt"
     shown = {}
     for name, table in tables.items():
-        if len(table) and name == "guidance":
+        if table.empty:
+            continue
+        if name == "guidance":
             shown["against the guidance"] = table.round(1)
-        elif len(table):
-            rows = table[~table["method"].isin(methods.BASELINES) | (table["method"] == table["method"].iloc[0])]
-            shown[name] = rows.drop(columns=rows.filter(regex=hidden).columns).round(2 if name == "errors" else 3)
+        else:
+            shown[name] = _abridged(table).round(2 if name == "errors" else 3)
     return shown
 
 
@@ -55,7 +65,7 @@ def verify(
     options: ReadOptions,
 ) -> None:
     """Score forecasts beside persistence and CLIPER, on identical cases."""
-    leads_h = lead or USUAL_LEADS_H
+    leads_h = lead or skill.USUAL_LEADS_H
     if issued:
         found = skill.verify_issued(leads_h)
     else:

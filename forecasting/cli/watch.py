@@ -11,7 +11,6 @@ from forecasting.api import watching
 from forecasting.cli.fetch import AcceptTerms, offer_terms
 from forecasting.cli.options import OutScale, OutTenMinute, OutUnit, author, with_reading_options
 from forecasting.cli.output import note
-from forecasting.downloads.fetching import needs_terms
 from forecasting.products.units import ExportUnits
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.wording import count
@@ -33,8 +32,8 @@ def watch(
     options: ReadOptions,
 ) -> None:
     """Import what lands in a folder, and keep a briefing, CSV, JSON, a-deck and GeoJSON of each live storm."""
-    if fetch and needs_terms():
-        offer_terms(accept_google_terms)
+    if fetch:
+        offer_terms([watching.FETCHED], accept_google_terms)
     if not once:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # A service is stopped so, and must leave no draft.
     last = watching.watch(

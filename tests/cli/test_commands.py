@@ -154,3 +154,12 @@ def test_printed_tracks_keep_shear_radii_and_members(run, tmp_path):
 
 def test_a_name_with_its_calendar_year_is_told_its_season(run):
     assert "Yasa is in 2021" in run("forecast", "--storm", "Yasa 2020", code=1).err
+
+
+def test_a_plain_forecast_imports_only_what_it_needs():
+    command = [sys.executable, "-X", "importtime", "-m", "forecasting", "forecast", "--storm", "Winston"]
+    timings = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
+    folders = ("training", "threats", "issuing", "own_forecast", "downloads", "verification")
+    unwanted = {"plotly", "rich", "jax", *(f"forecasting.{folder}" for folder in folders)}
+    assert "forecasting.forecasts" in loaded and not loaded & unwanted
