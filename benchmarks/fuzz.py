@@ -12,8 +12,9 @@ import atheris
 with atheris.instrument_imports(include=["forecasting"]):
     from forecasting.api.stores import read_tracks
     from forecasting.reading.files import File, unpack
-    from forecasting.reading.formats import reader_for
-    from forecasting.reading.formats.base import Job, ReadOptions
+    from forecasting.reading.formats.base import ReadOptions
+    from forecasting.reading.parsing.jobs import Job
+    from forecasting.reading.recognition import reader_for
     from forecasting.support.errors import InputError
     from forecasting.tracks.notes import Notebook
     from tests import ensembles, guidance_samples, samples

@@ -35,7 +35,7 @@ def _in_background(work: Callable[[], Result]) -> Future[Result]:
 
 
 @dataclass(frozen=True)
-class Arrival:
+class Delivery:
     url: str
     received: transfer.Received
     content: Content
@@ -60,22 +60,22 @@ class _Mirror:
             raise CancelledError
         self.bytes_so_far, self.heard_at = (done, total), time.monotonic()
 
-    def _arrival(self, url: str) -> Arrival:
+    def _delivery(self, url: str) -> Delivery:
         self.url = url
         self._watch(0, None)
         received = transfer.get(url, self._watch)
         self.has_file = True
         try:
-            return Arrival(url, received, self.feed.examine(received.file))
+            return Delivery(url, received, self.feed.examine(received.file))
         except InputError:
             transfer.forget(url)
             raise
 
-    def ask(self) -> Arrival:
+    def ask(self) -> Delivery:
         urls = list(dict.fromkeys(addresses.filled(self.template, fields) for fields in self.feed.fields))
         for url in urls:
             try:
-                return self._arrival(url)
+                return self._delivery(url)
             except transfer.NotPublishedError as error:
                 cause = error.problem
             except InputError as error:
@@ -85,7 +85,7 @@ class _Mirror:
 
 
 class Attempt:
-    """Starts at once. `future` gives an `Arrival`, or an InputError with each mirror's failure."""
+    """Starts at once. `future` gives a `Delivery`, or an InputError with each mirror's failure."""
 
     def __init__(self, feed: Feed, templates: Sequence[str]) -> None:
         self.feed, self._abandoned = feed, Event()
@@ -93,7 +93,7 @@ class Attempt:
         self.future = _in_background(lambda: self._first_good(list(templates)))
 
     @property
-    def arrival(self) -> Arrival | None:
+    def delivery(self) -> Delivery | None:
         return self.future.result() if self.future.done() and not self.future.exception() else None
 
     @property
@@ -103,8 +103,8 @@ class Attempt:
     def abandon(self) -> None:
         self._abandoned.set()
 
-    def _first_good(self, untried: list[str]) -> Arrival:
-        running: dict[Future[Arrival], _Mirror] = {}
+    def _first_good(self, untried: list[str]) -> Delivery:
+        running: dict[Future[Delivery], _Mirror] = {}
         failures = []
         while untried or running:
             if untried and all(mirror.silent_s > HEAD_START_S for mirror in running.values()):
@@ -113,12 +113,12 @@ class Attempt:
             for future in wait(running, _POLL_S, FIRST_COMPLETED).done:
                 del running[future]
                 try:
-                    arrival = future.result()
+                    delivery = future.result()
                 except InputError as error:
                     failures.append(error.problem)
                 else:
                     self.abandon()
-                    return arrival
+                    return delivery
             for future in [future for future, mirror in running.items() if mirror.silent_s > STALLED_S]:
                 failures.append(f"{running.pop(future).url}: the download stalled")
         self.abandon()

@@ -11,9 +11,10 @@ import pandas as pd
 from forecasting.downloads import addresses, worldwide
 from forecasting.reading import files
 from forecasting.reading.files import File
-from forecasting.reading.formats import ibtracs, nrl, reader_for, table
-from forecasting.reading.formats.excerpt import Excerpt
+from forecasting.reading.formats import ibtracs, nrl, plain_table
+from forecasting.reading.formats.already_read import Excerpt
 from forecasting.reading.read import read
+from forecasting.reading.recognition import reader_for
 from forecasting.support.errors import InputError
 from forecasting.tracks.course import Course
 
@@ -60,7 +61,7 @@ def _placed(file: File) -> dict[str, Course]:
 
 def _agency_tracks(file: File) -> Content:
     storms = _placed(file)
-    if all(reader_for(member) is table.READER for member in files.unpack(file)):
+    if all(reader_for(member) is plain_table.READER for member in files.unpack(file)):
         raise InputError("this is not an agency's track file")
     return Content(file, storms)
 
@@ -101,7 +102,7 @@ def _jtwc_list(file: File) -> Content:
 
 
 def _model_runs(file: File) -> Content:
-    if reader_for(member := _only_member(file)) is table.READER:
+    if reader_for(member := _only_member(file)) is plain_table.READER:
         raise InputError("this is not a model's track file")
     runs = worldwide.southern(member)
     if len(runs.rows) and runs.rows["base_time"].isna().any():

@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, wait
 from datetime import UTC, datetime
 
 from forecasting.downloads import addresses, feeds, terms, transfer, worldwide
-from forecasting.downloads.attempt import Arrival, Attempt
+from forecasting.downloads.attempt import Attempt, Delivery
 from forecasting.downloads.feeds import Feed
 from forecasting.downloads.outcomes import Download, Outcome, Status
 from forecasting.downloads.wishes import Wishes
@@ -61,7 +61,7 @@ class Fetching:
                 self._storms.append(storm)
 
     def _listed(self) -> list[str]:
-        return sorted({storm for each in self._lists if each.arrival for storm in each.arrival.content.storms})
+        return sorted({storm for each in self._lists if each.delivery for storm in each.delivery.content.storms})
 
     def advance(self) -> bool:
         """Follow the storms that the lists have named by now, and say whether every feed has come or failed."""
@@ -80,7 +80,7 @@ class Fetching:
             while not ended:
                 ended = self.advance()
                 for each in self._attempts:
-                    sizes = (int(each.arrival is not None), 1) if each.future.done() else each.bytes_so_far
+                    sizes = (int(each.delivery is not None), 1) if each.future.done() else each.bytes_so_far
                     progress(f"Fetching {each.feed.title}", *sizes)
                 wait([each.future for each in self._attempts if not each.future.done()], _POLL_S, FIRST_COMPLETED)
         finally:
@@ -90,8 +90,8 @@ class Fetching:
         for each in self._attempts:
             each.abandon()
 
-    def _courses(self, arrivals: Iterable[Arrival]) -> dict[str, Course]:
-        placed = [arrival.content.storms for arrival in arrivals]
+    def _courses(self, deliveries: Iterable[Delivery]) -> dict[str, Course]:
+        placed = [delivery.content.storms for delivery in deliveries]
         found = {}
         for storm in self._storms:
             given = [course for storms in placed if (course := storms.get(storm))]
@@ -99,24 +99,24 @@ class Fetching:
                 found[storm] = course
         return found
 
-    def _remark(self, arrivals: dict[Attempt, Arrival]) -> str:
+    def _remark(self, deliveries: dict[Attempt, Delivery]) -> str:
         if not self._wishes.active:
             return ""
         if listed := self._listed():
             return f"Active: {', '.join(listed)}."
-        answered = ", ".join(each.feed.title for each in self._lists if each in arrivals)
+        answered = ", ".join(each.feed.title for each in self._lists if each in deliveries)
         return f"There is no active storm in the South Indian Ocean or South Pacific. Checked: {answered}."
 
     def finish(self) -> Download:
         """Give up on what has not come. Raises InputError if that leaves nothing of something that was named."""
         outcomes = {each: _outcome(each) for each in self._attempts}
-        arrivals = {each: each.future.result() for each in outcomes if outcomes[each].status != Status.FAILED}
+        deliveries = {each: each.future.result() for each in outcomes if outcomes[each].status != Status.FAILED}
         self.abandon()
-        course_of = self._courses(arrivals.values())
-        files: list[File] = [arrival.content.keep for arrival in arrivals.values() if arrival.content.keep]
-        served = {each.feed.subject for each in arrivals}
-        for each, arrival in arrivals.items():
-            if not (runs := arrival.content.runs):
+        course_of = self._courses(deliveries.values())
+        files: list[File] = [delivery.content.keep for delivery in deliveries.values() if delivery.content.keep]
+        served = {each.feed.subject for each in deliveries}
+        for each, delivery in deliveries.items():
+            if not (runs := delivery.content.runs):
                 continue
             if ours := worldwide.belonging_to(runs, course_of):
                 files.append(ours)
@@ -125,12 +125,12 @@ class Fetching:
                 outcomes[each] = Outcome(each.feed.title, Status.ABSENT, runs.name)
         named = (*self._wishes.basins, *self._wishes.seasons, *self._wishes.storms)
         missing = [subject for subject in named if subject not in served]
-        if self._wishes.active and arrivals.keys().isdisjoint(self._lists):
+        if self._wishes.active and deliveries.keys().isdisjoint(self._lists):
             missing.append("the lists of active storms")
         report = [*outcomes.values(), *self._unasked]
         if missing:
             raise _nothing_came(missing, report)
-        return Download(files, report, self._remark(arrivals))
+        return Download(files, report, self._remark(deliveries))
 
 
 def _outcome(attempt: Attempt) -> Outcome:

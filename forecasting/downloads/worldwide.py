@@ -7,9 +7,10 @@ import pandas as pd
 
 from forecasting.reading import cleaning, pieces
 from forecasting.reading.files import File
-from forecasting.reading.formats import reader_for
-from forecasting.reading.formats.base import Job, ReadOptions
-from forecasting.reading.formats.excerpt import Excerpt
+from forecasting.reading.formats.already_read import Excerpt
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.parsing.jobs import Job
+from forecasting.reading.recognition import reader_for
 from forecasting.support.errors import InputError
 from forecasting.tracks import matching
 from forecasting.tracks.course import Course, courses

@@ -12,8 +12,9 @@ import pandas as pd
 
 from forecasting.reading import cleaning, files, folders, pieces
 from forecasting.reading.files import File
-from forecasting.reading.formats import reader_for
-from forecasting.reading.formats.base import Job, Reader, ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.parsing.jobs import Job, Reader
+from forecasting.reading.recognition import reader_for
 from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.support.progress import Progress, silent
 from forecasting.support.wording import count

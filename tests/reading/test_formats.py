@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import forecasting
 from forecasting.predictors.windows import usable
 from forecasting.reading.files import File
-from forecasting.reading.formats import commas
+from forecasting.reading.parsing import comma_cells
 from forecasting.reading.read import read
 from forecasting.support.errors import AmbiguousError, InputError
 from tests import samples
@@ -212,7 +212,7 @@ def test_a_base_time_never_turns_forecasts_into_fixes_by_accident():
 @given(st.lists(st.lists(st.lists(st.text("aé1 ", max_size=12), min_size=1, max_size=5), min_size=1), min_size=1))
 def test_fields_found_by_their_offsets_are_those_that_split_gives(decks):
     texts = ["\n".join(map(",".join, lines)) + "\n" for lines in decks]
-    cells = commas.cells(map(str.encode, texts), {"first": 0, "third": 2})
+    cells = comma_cells.cells(map(str.encode, texts), {"first": 0, "third": 2})
     expected = [
         (job, line, len(row), row[0].strip(), "".join(row[2:3]).strip())
         for job, lines in enumerate(decks)

@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forecasting.reading.files import HEAD_BYTES, File
-from forecasting.reading.formats import reader_for
-from forecasting.reading.formats.base import Job, ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.read import read
+from forecasting.reading.recognition import reader_for
 from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.tracks import radii
 from forecasting.tracks.notes import Code, Notebook

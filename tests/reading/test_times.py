@@ -6,10 +6,11 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecasting.reading.formats.base import Job, ReadOptions
-from forecasting.reading.formats.columns import Cells, Column
-from forecasting.reading.formats.line_checks import Sieve
-from forecasting.reading.formats.times import Clock
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.formats.times import TimeStyle
+from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.jobs import Job
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks.notes import Notebook
 from tests.samples import text
 
@@ -42,7 +43,7 @@ def test_every_form_gives_the_time_that_was_written_or_none(fields, utc_offset_h
         with suppress(ValueError):
             ahead = timedelta(hours=0 if each.endswith(("Z", "UTC", "+00:00")) else utc_offset_h)
             expected[row] = datetime(*(fields[name] for name in LIMITS)) - ahead
-    cells = Cells({"time": Column.of(pa.chunked_array([texts]))}, *np.zeros((3, len(texts)), int))
+    cells = Cells({"time": CellColumn.of(pa.chunked_array([texts]))}, *np.zeros((3, len(texts)), int))
     sieve = Sieve([Job(0, text(""), ReadOptions(), Notebook())], cells)
-    np.testing.assert_array_equal(Clock(True, utc_offset_h).read(cells["time"], sieve), expected)
+    np.testing.assert_array_equal(TimeStyle(True, utc_offset_h).read(cells["time"], sieve), expected)
     np.testing.assert_array_equal(sieve.good, ~np.isnat(expected))

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from forecasting.reading import cleaning, files
-from forecasting.reading.formats import reader_for
-from forecasting.reading.formats.base import Job, ReadOptions
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.parsing.jobs import Job
+from forecasting.reading.recognition import reader_for
 from forecasting.tracks import radii
 from forecasting.tracks.notes import Code, Notebook
 from tests import samples

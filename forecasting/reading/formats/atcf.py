@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from forecasting.reading.formats import commas, times, values, wind_radii
-from forecasting.reading.formats.base import NO_TIME, OUTSIDE, Job, Reader
-from forecasting.reading.formats.columns import Cells, Column
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import comma_cells, wind_radii
+from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.jobs import NO_TIME, OUTSIDE, Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids, radii
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
@@ -59,7 +60,7 @@ def _whole(what: str, least: int, most: int) -> Callable[[str], float]:
     return parse
 
 
-def _start_times(column: Column) -> np.ndarray:
+def _start_times(column: CellColumn) -> np.ndarray:
     """From YYYYMMDDHH; NaT where there is no such time."""
     digits = pc.if_else(pc.match_substring_regex(column.texts, "^[0-9]{10}$"), column.texts, "0").cast("int64")
     return times.coded(100 * digits.to_numpy())[column.codes]
@@ -101,7 +102,7 @@ def _radii(sieve: Sieve, cells: Cells, leader: np.ndarray) -> dict[str, np.ndarr
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = commas.cells(map(_lines, jobs), _FIELDS)
+    cells = comma_cells.cells(map(_lines, jobs), _FIELDS)
     sieve = Sieve(jobs, cells)
     sieve.skip("the line is cut short or is not an ATCF line", cells.width < _FIELDS["wind"])
     basins = _SOUTHERN_BASINS.union(ids.NORTHERN_BASINS if jobs[0].worldwide else ())
@@ -135,7 +136,7 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         rank=np.where(observed, np.where(lead_h < 0, Rank.RECALLED, rank), Rank.TRACK),
         base_time=np.where(observed, NO_TIME, start),
         final=sieve.by_job(lambda job: _is_season_zip(job.file.container), bool) & observed,
-        deck=Column.listed(job.deck("atcf") for job in jobs)[cells.job].only(rank == Rank.TRACK),
+        deck=CellColumn.listed(job.deck("atcf") for job in jobs)[cells.job].only(rank == Rank.TRACK),
         **extents,
     )
 

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import bufr, fields, times, values, wind_radii
-from forecasting.reading.formats.base import OUTSIDE, Job, Reader
-from forecasting.reading.formats.columns import Entry
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import bufr, entry_cells, wind_radii
+from forecasting.reading.parsing.cells import Entry
+from forecasting.reading.parsing.jobs import OUTSIDE, Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.support.wording import count
 from forecasting.tracks import ids, radii
 from forecasting.tracks.notes import Code
@@ -105,9 +106,9 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.gathered(jobs, _entries, _NAMES)
+    cells = entry_cells.cells(jobs, _entries, _NAMES)
     sieve = Sieve(jobs, cells)
-    base_time, storm = times.Clock().read(cells["base_time"], sieve), cells["storm"].words()
+    base_time, storm = times.TimeStyle().read(cells["base_time"], sieve), cells["storm"].words()
     return sieve.rows(
         # The number need not be JTWC's, nor stay the same. So a named storm is matched by its name and place alone.
         storm=np.where(cells["name"].equals(""), storm, ""),

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import grid, headed_cells, times, values, wind_radii
-from forecasting.reading.formats.base import NO_TIME, Job, Reader, one_by_one
-from forecasting.reading.formats.line_checks import Sieve
-from forecasting.reading.formats.times import Clock
+from forecasting.reading.formats import grid, times, values
+from forecasting.reading.formats.times import TimeStyle
+from forecasting.reading.parsing import headed_cells, wind_radii
+from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader, one_by_one
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.support.errors import AmbiguousError
 from forecasting.tracks import ids
 
@@ -65,7 +66,7 @@ def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
     extents = wind_radii.places(table, ("Gale", "Storm", "Hurricane"), "{quadrant}{word}Radius", "{word}Radius")
     cells = headed_cells.cells(table, places | extents)
     sieve = Sieve([job], cells)
-    time = Clock.of(job, cells["Time"]).read(cells["Time"], sieve)
+    time = TimeStyle.of(job, cells["Time"]).read(cells["Time"], sieve)
     if not sieve.good.any():
         return pd.DataFrame()
     if (start := _stated_start(header)) is None:

@@ -8,15 +8,16 @@ import pandas as pd
 import pyarrow as pa
 
 from forecasting.reading.files import File, digest_of
-from forecasting.reading.formats import grid, table
-from forecasting.reading.formats.base import Job, Reader, one_by_one
-from forecasting.reading.formats.columns import Cells, Column
-from forecasting.reading.formats.layout import is_heading, layout
+from forecasting.reading.formats import grid, plain_table
+from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.jobs import Job, Reader, one_by_one
+from forecasting.reading.plain_tables import table_rows
+from forecasting.reading.plain_tables.layout import is_heading, layout
 
 
 @dataclass(frozen=True)
 class NamedFrame(File):
-    table: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False)
+    plain_table: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False)
     first_line: int = 2
     """The number of its first row in messages. In a file, that row would be under the heading."""
 
@@ -29,36 +30,36 @@ class NamedFrame(File):
         return digest_of(pd.util.hash_pandas_object(self.table.astype("str"), index=False).to_numpy().tobytes())
 
 
-def _column(values: pd.Series, *, numbers: bool, times: bool) -> Column:
+def _column(values: pd.Series, *, numbers: bool, times: bool) -> CellColumn:
     if numbers and values.dtype.kind in "iuf":
-        return Column.typed(values.to_numpy(float, na_value=np.nan))
+        return CellColumn.typed(values.to_numpy(float, na_value=np.nan))
     if times and values.dtype.kind == "M":
-        return Column.typed(values.dt.round("min").to_numpy("datetime64[us]"), zoned=values.dt.tz is not None)
+        return CellColumn.typed(values.dt.round("min").to_numpy("datetime64[us]"), zoned=values.dt.tz is not None)
     if values.dtype.kind == "f" and (values.dropna() % 1 == 0).all() and not (values.abs() > 2**53).any():
         values = values.astype("Int64")  # A blank cell makes pandas hold whole numbers as floats.
-    return Column.of(pa.chunked_array([pa.array(values.astype("str").fillna(""), pa.large_string())]))
+    return CellColumn.of(pa.chunked_array([pa.array(values.astype("str").fillna(""), pa.large_string())]))
 
 
 def read(job: Job) -> pd.DataFrame:
     assert isinstance(job.file, NamedFrame)
     frame, heading = job.file.table, [str(name).strip() for name in job.file.table.columns]
     if not is_heading(heading, job.options.wind_column):
-        raise table.missing_column(job, heading)
+        raise plain_table.missing_column(job, heading)
     lines = np.flatnonzero(frame.notna().any(axis=1))
     if (frame := frame.iloc[lines]).empty:
         return pd.DataFrame()
     found = grid.Grid(job.file, "", lambda: iter(()), [], heading, (0, []))
     plan = layout(job, found)
     columns = {}
-    for role, place in table.places(plan).items():
+    for role, place in table_rows.places(plan).items():
         if place < 0:
-            columns[role] = Column.blank(len(frame))
+            columns[role] = CellColumn.blank(len(frame))
         else:
             is_whole_time = role == "base_time" or (role.startswith("time") and len(plan.time_places) == 1)
-            columns[role] = _column(frame.iloc[:, place], numbers=role in table.NUMBERS, times=is_whole_time)
+            columns[role] = _column(frame.iloc[:, place], numbers=role in table_rows.NUMBERS, times=is_whole_time)
     cells = Cells(columns, np.zeros(len(frame), int), lines + job.file.first_line, np.full(len(frame), len(heading)))
     final = frame["final"].eq(True).to_numpy(bool, na_value=False) if "final" in frame else False
-    return table.rows(job, found, plan, cells, final=final)
+    return table_rows.rows(job, found, plan, cells, final=final)
 
 
 READER = Reader("table", lambda file: isinstance(file, NamedFrame), one_by_one(read))

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 
 from forecasting.reading.files import HEAD_BYTES, MAX_LINE_BYTES, File
-from forecasting.reading.formats.base import FileError
+from forecasting.reading.parsing.jobs import FileError
 
 Line = tuple[int, list[str]]
 """A row's line number and its cells."""

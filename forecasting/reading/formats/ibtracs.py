@@ -3,21 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import bom, fiji, grid, headed_cells, meteofrance, values, wind_radii
-from forecasting.reading.formats.base import OUTSIDE, Job, Reader, one_by_one
-from forecasting.reading.formats.columns import Cells, Column
-from forecasting.reading.formats.line_checks import Sieve
-from forecasting.reading.formats.times import Clock
+from forecasting.reading.formats import bom_database, fiji, grid, meteofrance, values
+from forecasting.reading.formats.times import TimeStyle
+from forecasting.reading.parsing import headed_cells, wind_radii
+from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.jobs import OUTSIDE, Job, Reader, one_by_one
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids, radii
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
 
-# Column prefix: our name for the agency, its place in IFLAG, and its averaging period. The places count
+# CellColumn prefix: our name for the agency, its place in IFLAG, and its averaging period. The places count
 # from the end because v04r01 put a northern agency in the middle.
 _AGENCIES = {
     "USA": (JTWC, 0, 1),
     "REUNION": (meteofrance.AGENCY, -9, 10),
-    "BOM": (bom.AGENCY, -8, 10),
+    "BOM": (bom_database.AGENCY, -8, 10),
     "NADI": (fiji.AGENCY, -7, 10),
     "WELLINGTON": ("MetService", -6, 10),
     "NEUMANN": ("Neumann", -2, 1),
@@ -91,7 +92,7 @@ def _southern(job: Job, table: grid.Grid) -> Cells:
 def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
     cells = _southern(job, table)
     sieve, chosen, found = Sieve([job], cells), _chosen_agencies(cells), np.empty((3, len(cells)))
-    time = Clock.of(job, cells["ISO_TIME"]).read(cells["ISO_TIME"], sieve)
+    time = TimeStyle.of(job, cells["ISO_TIME"]).read(cells["ISO_TIME"], sieve)
     for number, prefix in enumerate(_AGENCIES):
         if (rows := chosen == number).any():
             _skip_not_observed(sieve, cells, prefix, rows)
@@ -102,7 +103,7 @@ def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
         time=time,
         **dict(zip(("lat", "lon", "wind"), found, strict=True)),
         minutes=np.array([minutes for *_, minutes in _AGENCIES.values()])[chosen],
-        source=Column.listed(agency for agency, *_ in _AGENCIES.values())[chosen],
+        source=CellColumn.listed(agency for agency, *_ in _AGENCIES.values())[chosen],
         deck=job.deck("ibtracs"),
         final=cells["TRACK_TYPE"].matches("(?i)^main$"),
         atcf_id=cells["USA_ATCF_ID"].tidied(_atcf_id),

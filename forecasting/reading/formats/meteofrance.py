@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import fields, times, wind_radii
-from forecasting.reading.formats.base import NO_TIME, Job, Reader
-from forecasting.reading.formats.columns import Entry
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times
+from forecasting.reading.parsing import entry_cells, wind_radii
+from forecasting.reading.parsing.cells import Entry
+from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids, radii
 from forecasting.tracks.notes import Code
 
@@ -120,7 +121,7 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.gathered(jobs, _entries, _NAMES)
+    cells = entry_cells.cells(jobs, _entries, _NAMES)
     sieve, error = Sieve(jobs, cells), cells["error_h"].parsed(float).astype("m8[h]")
     time, start = (cells[name].parsed(datetime.fromisoformat, "M8[us]") - error for name in ("time", "start"))
     return sieve.rows(

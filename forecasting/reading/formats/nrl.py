@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from forecasting.reading.formats import fields, times, values
-from forecasting.reading.formats.base import Job, Reader
-from forecasting.reading.formats.columns import Column, Entry
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import entry_cells
+from forecasting.reading.parsing.cells import CellColumn, Entry
+from forecasting.reading.parsing.jobs import Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids
 from forecasting.tracks.fixes import JTWC
 
@@ -23,11 +24,11 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.gathered(jobs, _entries, _LINE.groupindex)
+    cells = entry_cells.cells(jobs, _entries, _LINE.groupindex)
     sieve = Sieve(jobs, cells)
     sieve.skip("the line is cut short or is not a track-file line", cells.width == 0)
-    coded = Column.joined([cells["day"], cells["clock"]], lambda day, clock: times.full_year(day + clock))
-    time = times.Clock().read(coded, sieve)
+    coded = CellColumn.joined([cells["day"], cells["clock"]], lambda day, clock: times.full_year(day + clock))
+    time = times.TimeStyle().read(coded, sieve)
     return sieve.rows(
         storm=ids.atcf_ids(cells["number"].parsed(int), time),
         name=cells["name"].words(ids.proper_name),

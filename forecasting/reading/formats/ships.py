@@ -8,10 +8,11 @@ from dataclasses import replace
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import by_lead, fields, times
-from forecasting.reading.formats.base import Job, Reader
-from forecasting.reading.formats.by_lead import Printout, Series
-from forecasting.reading.formats.columns import Entry
+from forecasting.reading.formats import times
+from forecasting.reading.parsing import entry_cells, printouts
+from forecasting.reading.parsing.cells import Entry
+from forecasting.reading.parsing.jobs import Job, Reader
+from forecasting.reading.parsing.printouts import Printout, Series
 from forecasting.tracks.fixes import wrap
 
 AID = "DSHP"
@@ -54,10 +55,10 @@ def _is_mirrored(printout: Printout, lat: Series, lon: Series) -> bool:
 
 
 def _entries(job: Job) -> Iterator[Entry]:
-    for printout in by_lead.printouts(job, _HEADING):
+    for printout in printouts.printouts(job, _HEADING):
         heading, rows = printout.heading, {name: printout.series(*row) for name, row in _ROWS.items()}
         lat, lon = _signed(rows["lat"]), _signed(rows["lon"])
-        if heading["basin"] in by_lead.SOUTHERN_BASINS and _is_mirrored(printout, lat, lon):
+        if heading["basin"] in printouts.SOUTHERN_BASINS and _is_mirrored(printout, lat, lon):
             raise job.error(
                 f"the track in lines {lat.line} and {lon.line} contradicts the storm's hemisphere or its motion "
                 "(CX,CY). Check that the labels say rightly whether degrees are N or S, and E or W."
@@ -68,7 +69,7 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    return by_lead.rows(jobs, fields.gathered(jobs, _entries, by_lead.NAMES), direction_is_heading=False)
+    return printouts.rows(jobs, entry_cells.cells(jobs, _entries, printouts.NAMES), direction_is_heading=False)
 
 
 def _recognises(file: File) -> bool:

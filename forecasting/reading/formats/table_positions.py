@@ -8,9 +8,9 @@ from math import nan
 import numpy as np
 
 from forecasting.reading.formats import values
-from forecasting.reading.formats.columns import Cells, Column
-from forecasting.reading.formats.layout import Layout
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.plain_tables.layout import Layout
 
 _LETTERED = tuple(
     re.compile(pattern, re.IGNORECASE)
@@ -36,7 +36,7 @@ def halves(text: str, lon_first: bool) -> tuple[str, str]:
     raise ValueError(text)
 
 
-def _from_one_column(sieve: Sieve, column: Column, table: Layout) -> tuple[np.ndarray, np.ndarray]:
+def _from_one_column(sieve: Sieve, column: CellColumn, table: Layout) -> tuple[np.ndarray, np.ndarray]:
     def position(text: str) -> tuple[float, float]:
         if text.lower() in values.MISSING:
             return nan, nan
@@ -47,7 +47,7 @@ def _from_one_column(sieve: Sieve, column: Column, table: Layout) -> tuple[np.nd
     return lat, column.parsed(lambda text: position(text)[1])
 
 
-def _degrees(sieve: Sieve, column: Column, parse: Callable[..., float], unsigned: int) -> np.ndarray:
+def _degrees(sieve: Sieve, column: CellColumn, parse: Callable[..., float], unsigned: int) -> np.ndarray:
     if column.values is None:
         return sieve.parse(column, partial(parse, unsigned=unsigned))
     return np.where(column.values > 0, unsigned * column.values, column.values)

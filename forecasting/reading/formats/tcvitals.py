@@ -8,10 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forecasting.reading.formats import fields, times, values, wind_radii
-from forecasting.reading.formats.base import OUTSIDE, Job, Reader
-from forecasting.reading.formats.columns import Cells
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import split_cells, wind_radii
+from forecasting.reading.parsing.cells import Cells
+from forecasting.reading.parsing.jobs import OUTSIDE, Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids, radii
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
@@ -48,7 +49,7 @@ def _radii(sieve: Sieve, cells: Cells) -> dict[str, np.ndarray]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.cells((job.file.text.splitlines() for job in jobs), _split, _FIELDS | _RADII)
+    cells = split_cells.cells((job.file.text.splitlines() for job in jobs), _split, _FIELDS | _RADII)
     sieve = Sieve(jobs, cells)
     sieve.skip("the line is broken: its fields are not in TCVitals order", cells.width == 1)
     sieve.skip(OUTSIDE, ~cells["storm"].matches("[SP]$"), Code.OUTSIDE)

@@ -17,10 +17,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from dateutil import parser
 
-from forecasting.reading.formats.base import NO_TIME, Job
-from forecasting.reading.formats.columns import Column
-from forecasting.reading.formats.line_checks import Sieve
 from forecasting.reading.formats.values import quoted
+from forecasting.reading.parsing.cells import CellColumn
+from forecasting.reading.parsing.jobs import NO_TIME, Job
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.tracks.notes import Code
 
@@ -218,24 +218,24 @@ def utc(time: str | datetime) -> pd.Timestamp:
 
 
 @dataclass(frozen=True)
-class Clock:
+class TimeStyle:
     """How one file writes its times."""
 
     day_first: bool = True
     utc_offset_h: float = 0
 
     @staticmethod
-    def of(job: Job, column: Column, utc_offset_h: float = 0) -> "Clock":
+    def of(job: Job, column: CellColumn, utc_offset_h: float = 0) -> "TimeStyle":
         """With the order of day and month that these cells show, unless the user gave it."""
         if job.options.date_order or not len(dates := _undecided(column.texts.take(column.used()))):
-            return Clock(job.options.date_order != "mdy", utc_offset_h)
+            return TimeStyle(job.options.date_order != "mdy", utc_offset_h)
         if (day_first := _evident_day_first(dates)) is None:
             problem = f"{job.file.label}: the date {quoted(dates[0].as_py())} could be day/month or month/day."
             raise AmbiguousError(problem, "date_order", ("dmy", "mdy"))
         job.note(Code.DATE_ORDER, f"dates are {'day/month' if day_first else 'month/day'}, the only order that fits")
-        return Clock(day_first, utc_offset_h)
+        return TimeStyle(day_first, utc_offset_h)
 
-    def read(self, column: Column, sieve: Sieve, among: np.ndarray | bool = True) -> np.ndarray:
+    def read(self, column: CellColumn, sieve: Sieve, among: np.ndarray | bool = True) -> np.ndarray:
         """Each row's time. The chosen rows that have none are skipped."""
         if column.values is not None:
             sieve.skip("no time", np.isnat(column.values) & among)

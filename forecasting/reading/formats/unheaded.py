@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from forecasting.reading.formats import grid, values
-from forecasting.reading.formats.base import Job
-from forecasting.reading.formats.layout import is_heading
+from forecasting.reading.parsing.jobs import Job
+from forecasting.reading.plain_tables.layout import is_heading
 from forecasting.support.errors import AmbiguousError
 
 EXAMPLE = "time,lat,lon,wind_kt"

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import grid, headed_cells, table, values, wind_radii
-from forecasting.reading.formats.base import Job, Reader, one_by_one
-from forecasting.reading.formats.columns import Column
-from forecasting.reading.formats.line_checks import Sieve
-from forecasting.reading.formats.times import Clock
+from forecasting.reading.formats import grid, values
+from forecasting.reading.formats.times import TimeStyle
+from forecasting.reading.parsing import headed_cells, wind_radii
+from forecasting.reading.parsing.cells import CellColumn
+from forecasting.reading.parsing.jobs import Job, Reader, one_by_one
+from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.plain_tables import table_rows
 from forecasting.tracks import ids, radii
 from forecasting.tracks.notes import Code
 
@@ -39,7 +41,7 @@ def _model(job: Job) -> str:
     return UNNAMED_MODEL
 
 
-def _storms(track: Column, base_time: np.ndarray) -> pd.api.extensions.ExtensionArray:
+def _storms(track: CellColumn, base_time: np.ndarray) -> pd.api.extensions.ExtensionArray:
     """An id may carry the calendar year for the season. One of another basin is dropped, to be matched by position."""
     number = track.parsed(lambda text: int(text[2:4]) if re.match(r"SH\d\d", text) else np.nan)
     storms = ids.atcf_ids(number, base_time)
@@ -53,15 +55,15 @@ def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
     places |= found.places("sample", *_COLUMNS)
     cells = headed_cells.cells(found, places, numbers=places.keys() - _TEXTS)
     sieve, track = Sieve([job], cells), cells["track_id"]
-    table.skip_misshapen(sieve, cells, found, max(places.values()))
+    table_rows.skip_misshapen(sieve, cells, found, max(places.values()))
     sieve.skip("a system that has not formed, or has no id", ~track.matches(r"^[A-Z]{2}\d\d"))
-    clock = Clock.of(job, cells["valid_time"])
-    base_time, time = clock.read(cells["init_time"], sieve), clock.read(cells["valid_time"], sieve)
+    style = TimeStyle.of(job, cells["valid_time"])
+    base_time, time = style.read(cells["init_time"], sieve), style.read(cells["valid_time"], sieve)
     lat = sieve.numbers(cells["lat"], values.latitude)
     # A northern storm goes whole, even if some of its members cross the equator.
     northern = np.isin(track.codes, track.codes[(time == base_time) & (lat > 0)])
     sieve.skip("a northern storm", northern, Code.NORTHERN)
-    sample = Column.typed(sieve.numbers(cells["sample"], values.number))
+    sample = CellColumn.typed(sieve.numbers(cells["sample"], values.number))
     sieve.skip("no sample number", sample.equals("") & ~sample.equals("").all())
     return sieve.rows(
         storm=_storms(track, base_time),
@@ -73,7 +75,7 @@ def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
         wind=sieve.numbers(cells[_WIND], values.number),
         source=_model(job),
         base_time=base_time,
-        member=table.members(sieve, sample),
+        member=table_rows.members(sieve, sample),
         **wind_radii.read(sieve, cells, radii.KM_PER_NM),
     )
 

@@ -8,10 +8,11 @@ from datetime import datetime, timedelta
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import fields, times, values, wind_radii
-from forecasting.reading.formats.base import NO_TIME, Job, Reader
-from forecasting.reading.formats.columns import Entry
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import entry_cells, wind_radii
+from forecasting.reading.parsing.cells import Entry
+from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.support.errors import AmbiguousError
 from forecasting.tracks import ids, radii
 from forecasting.tracks.fixes import JTWC
@@ -78,7 +79,7 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.gathered(jobs, _entries, _NAMES)
+    cells = entry_cells.cells(jobs, _entries, _NAMES)
     sieve, start = Sieve(jobs, cells), cells["start"].parsed(datetime.fromisoformat, "M8[us]")
     sieve.skip(
         "the warning is cut short or damaged, or its time is not in the month given",

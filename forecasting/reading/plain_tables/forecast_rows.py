@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.formats import values
-from forecasting.reading.formats.base import NO_TIME, Job
-from forecasting.reading.formats.columns import Cells, Column
-from forecasting.reading.formats.layout import Layout
-from forecasting.reading.formats.line_checks import Sieve
-from forecasting.reading.formats.times import Clock
+from forecasting.reading.formats.times import TimeStyle
+from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.jobs import NO_TIME, Job
+from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.plain_tables.layout import Layout
 from forecasting.tracks.notes import Code
 
 MAX_LEAD_H = 1000
@@ -24,7 +24,7 @@ def _lead(text: str) -> float:
     return lead
 
 
-def _leads(sieve: Sieve, column: Column, table: Layout, among: np.ndarray) -> np.ndarray:
+def _leads(sieve: Sieve, column: CellColumn, table: Layout, among: np.ndarray) -> np.ndarray:
     """NaT where none is given."""
     numbers = sieve.parse(column, _lead, among=among) if column.values is None else column.values
     lead_h = table.lead_unit_h * numbers
@@ -47,7 +47,7 @@ def _times_are_starts(time: np.ndarray, lead: np.ndarray, storm: np.ndarray) -> 
 
 
 def _by_lead(
-    job: Job, sieve: Sieve, table: Layout, time: np.ndarray, lead: np.ndarray, storm: Column
+    job: Job, sieve: Sieve, table: Layout, time: np.ndarray, lead: np.ndarray, storm: CellColumn
 ) -> tuple[np.ndarray, np.ndarray]:
     """The valid time and the start of each row that has a lead."""
     given = ~np.isnat(lead)
@@ -64,17 +64,17 @@ def _by_lead(
     return (time + lead, time) if are_starts else (time, time - lead)
 
 
-def _last_fix_times(time: np.ndarray, observed: np.ndarray, storm: Column) -> np.ndarray:
+def _last_fix_times(time: np.ndarray, observed: np.ndarray, storm: CellColumn) -> np.ndarray:
     """For each row, the time of its storm's last observation."""
     return pd.Series(time).where(observed).groupby(storm.words()).transform("max").to_numpy("datetime64[us]")
 
 
 def valid_and_base_times(
-    job: Job, sieve: Sieve, cells: Cells, table: Layout, clock: Clock, time: np.ndarray, storm: Column
+    job: Job, sieve: Sieve, cells: Cells, table: Layout, style: TimeStyle, time: np.ndarray, storm: CellColumn
 ) -> tuple[np.ndarray, np.ndarray]:
     """The base time is NaT for an observation. A forecast is skipped if the table does not show when it began."""
     stated, called_forecast = ~cells["base_time"].equals(""), cells["kind"].matches(_FORECAST)
-    base_time = clock.read(cells["base_time"], sieve, stated)
+    base_time = style.read(cells["base_time"], sieve, stated)
     if table.places["lead"] >= 0:
         lead = _leads(sieve, cells["lead"], table, ~stated | bool(table.times_are_starts))
         time, start = _by_lead(job, sieve, table, time, lead, storm)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from forecasting.reading.formats import by_lead, fields
-from forecasting.reading.formats.base import Job, Reader
-from forecasting.reading.formats.columns import Entry
+from forecasting.reading.parsing import entry_cells, printouts
+from forecasting.reading.parsing.cells import Entry
+from forecasting.reading.parsing.jobs import Job, Reader
 
 _HEADING = re.compile(
     r"\*[ \t]+(?P<aid>\w+)[ \t]+(?P<base_time>\d{10})[ \t]+\*\s+"
@@ -26,13 +26,13 @@ _ROWS = {
 
 
 def _entries(job: Job) -> Iterator[Entry]:
-    for printout in by_lead.printouts(job, _HEADING):
+    for printout in printouts.printouts(job, _HEADING):
         rows = {name: printout.series(*row) for name, row in _ROWS.items()}
         yield from printout.entries(printout.heading.groupdict(), **rows)
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    return by_lead.rows(jobs, fields.gathered(jobs, _entries, by_lead.NAMES), direction_is_heading=True)
+    return printouts.rows(jobs, entry_cells.cells(jobs, _entries, printouts.NAMES), direction_is_heading=True)
 
 
 READER = Reader(

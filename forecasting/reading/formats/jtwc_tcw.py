@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import fields, times, values, wind_radii
-from forecasting.reading.formats.base import NO_TIME, Job, Reader
-from forecasting.reading.formats.columns import Entry
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import entry_cells, wind_radii
+from forecasting.reading.parsing.cells import Entry
+from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids, radii
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.record import Rank
@@ -53,11 +54,11 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.gathered(jobs, _entries, _NAMES)
+    cells = entry_cells.cells(jobs, _entries, _NAMES)
     sieve, is_past = Sieve(jobs, cells), ~cells["past"].equals("")
-    start = times.Clock().read(cells["start"], sieve)
+    start = times.TimeStyle().read(cells["start"], sieve)
     sieve.skip("the line is cut short", cells["wind"].equals(""))
-    past = times.Clock().read(cells["past"], sieve, among=is_past)
+    past = times.TimeStyle().read(cells["past"], sieve, among=is_past)
     time = np.where(is_past, past, start + cells["lead"].parsed(float).astype("m8[h]"))
     return sieve.rows(
         storm=ids.atcf_ids(cells["number"].parsed(int), start),

@@ -9,8 +9,8 @@ from operator import itemgetter
 import numpy as np
 import pyarrow as pa
 
-from forecasting.reading.formats.columns import Cells, Column
 from forecasting.reading.formats.grid import DELIMITERS, Grid, quote_mark
+from forecasting.reading.parsing.cells import CellColumn, Cells
 
 _BATCH = 512
 """Rows held as Python objects at once: few enough that the garbage collector leaves them alone."""
@@ -63,8 +63,8 @@ def _columns(grid: Grid, places: list[int], numeric: set[int]) -> pa.Table:
     return _by_row(grid, places)
 
 
-def _column(cells: pa.ChunkedArray) -> Column:
-    return Column.typed(cells.to_numpy()) if cells.type == pa.float64() else Column.of(cells)
+def _column(cells: pa.ChunkedArray) -> CellColumn:
+    return CellColumn.typed(cells.to_numpy()) if cells.type == pa.float64() else CellColumn.of(cells)
 
 
 def cells(grid: Grid, places: Mapping[str, int], numbers: Collection[str] = ()) -> Cells:
@@ -78,6 +78,6 @@ def cells(grid: Grid, places: Mapping[str, int], numbers: Collection[str] = ()) 
     unwanted = columns[0].matches("^# ") | (columns[0].equals(grid.heading[0]) & columns[1].equals(grid.heading[1]))
     if len(doubtful := np.flatnonzero(columns[0].equals(""))):
         unwanted[doubtful] |= np.all([column[doubtful].equals("") for column in columns.values()], axis=0)
-    columns[-1] = Column.blank(len(table))
+    columns[-1] = CellColumn.blank(len(table))
     named = {name: columns[place] for name, place in places.items()}
     return Cells(named, np.zeros(len(table), int), table["line"].to_numpy(), table["width"].to_numpy()).take(~unwanted)

@@ -3,7 +3,7 @@
 from math import nan
 from typing import Any
 
-from forecasting.reading.formats.base import NO_TIME
+from forecasting.reading.parsing.jobs import NO_TIME
 from forecasting.tracks import radii
 from forecasting.tracks.record import Rank
 

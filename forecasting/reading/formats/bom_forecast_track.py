@@ -10,10 +10,11 @@ import pandas as pd
 from defusedxml import DefusedXmlException, ElementTree
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import fields, times, values
-from forecasting.reading.formats.base import Job, Reader
-from forecasting.reading.formats.columns import Entry
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import entry_cells
+from forecasting.reading.parsing.cells import Entry
+from forecasting.reading.parsing.jobs import Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids
 from forecasting.tracks.notes import Code
 
@@ -61,15 +62,15 @@ def _name(text: str) -> str:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.gathered(jobs, _entries, _NAMES)
+    cells = entry_cells.cells(jobs, _entries, _NAMES)
     sieve = Sieve(jobs, cells)
     sieve.skip("the fix is not Observed, Current or Forecast", ~cells["kind"].matches("^(Current|Forecast)$"))
     sieve.skip("the fix has no position", cells["lat"].equals(""))
     return sieve.rows(
         storm=cells["storm"].words(),
         name=cells["name"].words(_name),
-        base_time=times.Clock().read(cells["base_time"], sieve),
-        time=times.Clock().read(cells["time"], sieve),
+        base_time=times.TimeStyle().read(cells["base_time"], sieve),
+        time=times.TimeStyle().read(cells["time"], sieve),
         lat=sieve.parse(cells["lat"], values.latitude),
         lon=sieve.parse(cells["lon"], values.longitude),
         wind=nan,

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from forecasting.reading.formats import grid, headings, times
-from forecasting.reading.formats.base import Job
+from forecasting.reading.formats import grid, times
+from forecasting.reading.parsing.jobs import Job
+from forecasting.reading.plain_tables import headings
 from forecasting.support.errors import AmbiguousError
 from forecasting.tracks.notes import Code
 

@@ -7,10 +7,11 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import fields, values, warning
-from forecasting.reading.formats.base import Job, Reader
-from forecasting.reading.formats.columns import Entry
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import jtwc_warning, values
+from forecasting.reading.parsing import entry_cells
+from forecasting.reading.parsing.cells import Entry
+from forecasting.reading.parsing.jobs import Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
@@ -30,7 +31,7 @@ def _fix(job: Job, alert: str) -> dict[str, object]:
     if not (fix := _FIX.search(" ".join(alert.split()))):
         return {}
     job.note(Code.WIND_RANGE, "the wind is the middle of the range that the alert gives")
-    return fix.groupdict() | {"time": warning.start_time(job, alert, fix)}
+    return fix.groupdict() | {"time": jtwc_warning.start_time(job, alert, fix)}
 
 
 def _entries(job: Job) -> Iterator[Entry]:
@@ -42,7 +43,7 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.gathered(jobs, _entries, _NAMES)
+    cells = entry_cells.cells(jobs, _entries, _NAMES)
     sieve, time = Sieve(jobs, cells), cells["time"].parsed(datetime.fromisoformat, "M8[us]")
     sieve.skip("the alert gives no centre with a time and a wind; its .tcw file lists the fixes", np.isnat(time))
     return sieve.rows(

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from forecasting.reading.formats.base import Job
-from forecasting.reading.formats.columns import Cells, Column
-from forecasting.reading.formats.rows import DEFAULTS, FIELDS, OPTIONAL, REQUIRED
+from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.jobs import Job
+from forecasting.reading.parsing.row_fields import DEFAULTS, FIELDS, OPTIONAL, REQUIRED
 from forecasting.tracks import groups
 from forecasting.tracks.notes import Code
 
 
 def _of(values: Any, rows: np.ndarray) -> Any:
     """A field in these rows, from a column of cells, an array, or one value for all."""
-    if isinstance(values, Column):
+    if isinstance(values, CellColumn):
         return pd.array(values.texts.take(values.codes[rows]), dtype="str")
     if isinstance(values, str):
         return pd.array(pa.repeat(pa.scalar(values, pa.large_string()), len(rows)), dtype="str")
@@ -49,12 +49,12 @@ class Sieve:
         """Say what is wrong with these rows, and keep them."""
         self._report(np.flatnonzero(faulty & self.good), reason)
 
-    def numbers(self, column: Column, parse: Callable[[str], float]) -> np.ndarray:
+    def numbers(self, column: CellColumn, parse: Callable[[str], float]) -> np.ndarray:
         """As `parse`, for a column that may already hold numbers."""
         return self.parse(column, parse) if column.values is None else column.values
 
     def parse(
-        self, column: Column, parse: Callable[[str], Any], dtype: Any = float, among: np.ndarray | bool = True
+        self, column: CellColumn, parse: Callable[[str], Any], dtype: Any = float, among: np.ndarray | bool = True
     ) -> np.ndarray:
         """The values of the good rows among those chosen, and NaN or NaT for the rest.
 
@@ -69,7 +69,7 @@ class Sieve:
         return values
 
     def optional(
-        self, column: Column, parse: Callable[[str], float], reason: str, among: np.ndarray | bool = True
+        self, column: CellColumn, parse: Callable[[str], float], reason: str, among: np.ndarray | bool = True
     ) -> np.ndarray:
         """Numbers that a row can do without. One that cannot be parsed is reported and left NaN, and its row stays."""
         values, errors = column.attempt(parse, float)
@@ -82,7 +82,7 @@ class Sieve:
         return np.array([value(job) for job in self._jobs], dtype)[self._cells.job]
 
     def rows(self, **fields: Any) -> pd.DataFrame:
-        """What is left, as `Reader.read` gives it. `fields` are those in `rows.py`, for every row or for all alike."""
+        """The good rows, for `Reader.read`. `fields` are those in `row_fields.py`: columns or single values."""
         if wrong := (fields.keys() - FIELDS) | (set(REQUIRED) - fields.keys()):
             raise TypeError(f"Unknown or missing fields: {', '.join(sorted(wrong))}.")
         if not self.good.any():

@@ -20,7 +20,7 @@ Entry = tuple[int, Mapping[str, Any] | re.Match[str]]
 
 
 @dataclass(frozen=True)
-class Column:
+class CellColumn:
     texts: pa.Array
     """Without the spaces around them."""
     codes: np.ndarray
@@ -31,39 +31,39 @@ class Column:
     """Whether those times came with a time zone, and so are in UTC."""
 
     @staticmethod
-    def typed(values: np.ndarray, *, zoned: bool = False) -> "Column":
-        return Column(pa.array(["", "given"]), pd.notna(values).view(np.int8), values, zoned)
+    def typed(values: np.ndarray, *, zoned: bool = False) -> "CellColumn":
+        return CellColumn(pa.array(["", "given"]), pd.notna(values).view(np.int8), values, zoned)
 
     @staticmethod
-    def of(cells: pa.ChunkedArray) -> "Column":
+    def of(cells: pa.ChunkedArray) -> "CellColumn":
         encoded = cells.dictionary_encode().combine_chunks()
-        return Column(pc.utf8_trim_whitespace(encoded.dictionary), encoded.indices.to_numpy())
+        return CellColumn(pc.utf8_trim_whitespace(encoded.dictionary), encoded.indices.to_numpy())
 
     @staticmethod
-    def listed(cells: Iterable[Any]) -> "Column":
+    def listed(cells: Iterable[Any]) -> "CellColumn":
         """From values of any type, as text. None is blank."""
         codes: dict[str, int] = {}
         places = [codes.setdefault("" if cell is None else str(cell), len(codes)) for cell in cells]
         # JSON can hold half a surrogate pair, which Arrow refuses.
         texts = [text.strip().encode(errors="replace") for text in codes]
-        return Column(pa.array(texts, pa.large_string()), np.array(places, int))
+        return CellColumn(pa.array(texts, pa.large_string()), np.array(places, int))
 
     @staticmethod
-    def blank(rows: int) -> "Column":
-        return Column(pa.array([""]), np.zeros(rows, np.int8))
+    def blank(rows: int) -> "CellColumn":
+        return CellColumn(pa.array([""]), np.zeros(rows, np.int8))
 
     @staticmethod
-    def joined(parts: Sequence["Column"], join: Callable[..., str]) -> "Column":
+    def joined(parts: Sequence["CellColumn"], join: Callable[..., str]) -> "CellColumn":
         """One column from several, joining each distinct combination once."""
         codes = np.zeros(len(parts[0].codes), int)
         for part in parts:
             codes = pd.factorize(codes * len(part.texts) + part.codes)[0]
         firsts = np.unique(codes, return_index=True)[1]
         combinations = zip(*(part.texts.take(part.codes[firsts]).tolist() for part in parts), strict=True)
-        return Column(pa.array([join(*cells) for cells in combinations], pa.large_string()), codes)
+        return CellColumn(pa.array([join(*cells) for cells in combinations], pa.large_string()), codes)
 
-    def __getitem__(self, rows: np.ndarray) -> "Column":
-        return Column(self.texts, self.codes[rows], None if self.values is None else self.values[rows], self.zoned)
+    def __getitem__(self, rows: np.ndarray) -> "CellColumn":
+        return CellColumn(self.texts, self.codes[rows], None if self.values is None else self.values[rows], self.zoned)
 
     def used(self) -> np.ndarray:
         """The codes that some row has."""
@@ -91,19 +91,19 @@ class Column:
     def words(self, tidy: Callable[[str], str] = str) -> np.ndarray:
         return self.parsed(tidy, object)
 
-    def tidied(self, tidy: Callable[[str], str]) -> "Column":
+    def tidied(self, tidy: Callable[[str], str]) -> "CellColumn":
         """As `words`, but with no Python object for each row."""
-        return Column(pa.array(map(tidy, self.texts.tolist()), pa.large_string()), self.codes)
+        return CellColumn(pa.array(map(tidy, self.texts.tolist()), pa.large_string()), self.codes)
 
-    def only(self, rows: np.ndarray) -> "Column":
+    def only(self, rows: np.ndarray) -> "CellColumn":
         """Blank in the other rows."""
         texts = pa.concat_arrays([self.texts, pa.array([""], self.texts.type)])
-        return Column(texts, np.where(rows, self.codes, len(self.texts)))
+        return CellColumn(texts, np.where(rows, self.codes, len(self.texts)))
 
 
 @dataclass(frozen=True)
 class Cells:
-    columns: dict[str, Column]
+    columns: dict[str, CellColumn]
     job: np.ndarray
     """Each row's place among the files that are read together."""
     line: np.ndarray
@@ -117,11 +117,11 @@ class Cells:
         job = np.repeat(np.arange(len(entries)), [len(file) for file in entries])
         line = np.array([number for file in entries for number, _ in file], int)
         rows = [row.groupdict() if isinstance(row, re.Match) else row for file in entries for _, row in file]
-        columns = {name: Column.listed([row.get(name) for row in rows]) for name in names}
+        columns = {name: CellColumn.listed([row.get(name) for row in rows]) for name in names}
         return Cells(columns, job, line, np.array([len(row) for row in rows], int))
 
     @staticmethod
-    def of_lines(columns: dict[str, Column], sizes: Sequence[int], width: np.ndarray) -> "Cells":
+    def of_lines(columns: dict[str, CellColumn], sizes: Sequence[int], width: np.ndarray) -> "Cells":
         """From the lines of files of these sizes, less blank lines and comments, which the first column shows."""
         job = np.repeat(np.arange(len(sizes)), sizes)
         line = np.arange(len(job)) + 1 - (np.cumsum(sizes) - sizes)[job]
@@ -130,7 +130,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.line)
 
-    def __getitem__(self, name: str) -> Column:
+    def __getitem__(self, name: str) -> CellColumn:
         return self.columns[name]
 
     def take(self, rows: np.ndarray) -> "Cells":

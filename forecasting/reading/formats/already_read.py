@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import Job, Reader
+from forecasting.reading.parsing.jobs import Job, Reader
 from forecasting.tracks.notes import Note
 
 

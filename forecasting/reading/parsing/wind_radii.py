@@ -7,9 +7,9 @@ from math import nan
 import numpy as np
 
 from forecasting.reading.formats import values
-from forecasting.reading.formats.columns import Cells, Column
 from forecasting.reading.formats.grid import Grid
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import radii
 
 MAX_NM = 1500
@@ -18,7 +18,7 @@ _QUADRANTS = {"NORTHEAST": "NE", "SOUTHEAST": "SE", "SOUTHWEST": "SW", "NORTHWES
 _WRONG = f"only a wind radius, which is not a distance of up to {MAX_NM} nautical miles"
 
 
-def nautical_miles(sieve: Sieve, column: Column, per_nm: float = 1, among: np.ndarray | bool = True) -> np.ndarray:
+def nautical_miles(sieve: Sieve, column: CellColumn, per_nm: float = 1, among: np.ndarray | bool = True) -> np.ndarray:
     """In whole miles, from a unit of which `per_nm` make one. Formats mark an unknown radius with a negative number."""
     given = sieve.optional(column, values.number, _WRONG, among) if column.values is None else column.values
     radius_nm = given / per_nm

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forecasting.reading.formats.columns import Cells, Column
+from forecasting.reading.parsing.cells import CellColumn, Cells
 
 _COMMA, _NEWLINE = b",\n"
 _BLOCK_BYTES = 1 << 18
@@ -65,7 +65,7 @@ def _encoded(chunks: list[Any]) -> pa.DictionaryArray:
     return pa.chunked_array(chunks).dictionary_encode().combine_chunks()
 
 
-def _column(blocks: list[_Block], field: int) -> Column:
+def _column(blocks: list[_Block], field: int) -> CellColumn:
     short = _encoded([block.words[field] for block in blocks])
     texts, codes = (
         pa.array(short.dictionary.to_numpy().view(f"S{_WORD}").tolist(), _NONE.type),
@@ -75,7 +75,7 @@ def _column(blocks: list[_Block], field: int) -> Column:
         codes = codes.copy()
         codes[np.concatenate([block.is_long[field] for block in blocks])] = len(texts) + long.indices.to_numpy()
         texts = pa.concat_arrays([texts, pc.utf8_rtrim(long.dictionary, ",")])
-    return Column(pc.utf8_trim_whitespace(texts), codes)
+    return CellColumn(pc.utf8_trim_whitespace(texts), codes)
 
 
 def cells(files: Iterable[bytes], places: Mapping[str, int]) -> Cells:

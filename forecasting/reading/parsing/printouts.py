@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.formats import times, values
-from forecasting.reading.formats.base import OUTSIDE, Job
-from forecasting.reading.formats.columns import Cells, Entry
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.parsing.cells import Cells, Entry
+from forecasting.reading.parsing.jobs import OUTSIDE, Job
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids
 from forecasting.tracks.notes import Code
 from forecasting.tracks.units import MAX_SHEAR_KT
@@ -87,7 +87,7 @@ def rows(jobs: Sequence[Job], cells: Cells, *, direction_is_heading: bool) -> pd
     """The runs' tracks, winds and shear. A heading is where the shear blows to, and not where it comes from."""
     sieve = Sieve(jobs, cells)
     sieve.skip(OUTSIDE, ~np.isin(cells["basin"].words(str.upper), SOUTHERN_BASINS), Code.OUTSIDE)
-    base_time = times.Clock().read(cells["base_time"], sieve)
+    base_time = times.TimeStyle().read(cells["base_time"], sieve)
     lead_h = sieve.parse(cells["lead"], _lead_h)
     lat, lon = sieve.parse(cells["lat"], values.latitude), sieve.parse(cells["lon"], values.longitude)
     wind, shear_kt = sieve.parse(cells["wind"], values.number), sieve.parse(cells["shear"], _shear_kt)

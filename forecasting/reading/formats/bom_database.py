@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from forecasting.reading.formats import grid, headed_cells, values, wind_radii
-from forecasting.reading.formats.base import Job, Reader, one_by_one
-from forecasting.reading.formats.line_checks import Sieve
-from forecasting.reading.formats.times import Clock
+from forecasting.reading.formats import grid, values
+from forecasting.reading.formats.times import TimeStyle
+from forecasting.reading.parsing import headed_cells, wind_radii
+from forecasting.reading.parsing.jobs import Job, Reader, one_by_one
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids, radii
 
 AGENCY = "BOM"
@@ -22,7 +23,7 @@ def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
         name=cells["NAME"].words(ids.proper_name),
         lat=sieve.parse(cells["LAT"], values.latitude),
         lon=sieve.parse(cells["LON"], values.longitude),
-        time=Clock.of(job, cells["TM"]).read(cells["TM"], sieve),
+        time=TimeStyle.of(job, cells["TM"]).read(cells["TM"], sieve),
         wind=sieve.parse(cells["MAX_WIND_SPD"], values.number),
         unit=job.unit("m/s"),
         minutes=10,

@@ -1,0 +1,1 @@
+"""The parts of the reader for tables that people write themselves, under headings of their own."""
