@@ -36,6 +36,8 @@ def _in_background(work: Callable[[], Result]) -> Future[Result]:
 
 @dataclass(frozen=True)
 class Delivery:
+    """A feed's file that came whole and passed its check."""
+
     url: str
     received: transfer.Received
     content: Content
@@ -108,7 +110,8 @@ class Attempt:
         failures = []
         while untried or running:
             if untried and all(mirror.silent_s > HEAD_START_S for mirror in running.values()):
-                self._asked.append(mirror := _Mirror(self.feed, untried.pop(0), self._abandoned))
+                mirror = _Mirror(self.feed, untried.pop(0), self._abandoned)
+                self._asked.append(mirror)
                 running[_in_background(mirror.ask)] = mirror
             for future in wait(running, _POLL_S, FIRST_COMPLETED).done:
                 del running[future]

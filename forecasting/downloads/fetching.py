@@ -1,7 +1,7 @@
 """Fetching all that was asked for, side by side."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
 from datetime import UTC, datetime
 
@@ -11,6 +11,7 @@ from forecasting.downloads.feeds import Feed
 from forecasting.downloads.outcomes import Download, Outcome, Status
 from forecasting.downloads.wishes import Wishes
 from forecasting.reading.files import File
+from forecasting.reading.formats.already_read import Excerpt
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
 from forecasting.tracks.course import Course, joined
@@ -57,7 +58,9 @@ class Fetching:
         """Ask for each new storm's own files. The models' runs serve all, so they go with the first."""
         for storm in storms:
             if storm not in self._storms:
-                self._start(feeds.of_storm(storm) + ([] if self._storms else feeds.newest_runs(datetime.now(UTC))))
+                self._start(feeds.of_storm(storm))
+                if not self._storms:
+                    self._start(feeds.newest_runs(datetime.now(UTC)))
                 self._storms.append(storm)
 
     def _listed(self) -> list[str]:
@@ -95,7 +98,8 @@ class Fetching:
         found = {}
         for storm in self._storms:
             given = [course for storms in placed if (course := storms.get(storm))]
-            if course := joined(given) if given else self._kept_course(storm):
+            course = joined(given) if given else self._kept_course(storm)
+            if course:
                 found[storm] = course
         return found
 
@@ -107,28 +111,35 @@ class Fetching:
         answered = ", ".join(each.feed.title for each in self._lists if each in deliveries)
         return f"There is no active storm in the South Indian Ocean or South Pacific. Checked: {answered}."
 
+    def _model_runs(self, deliveries: dict[Attempt, Delivery]) -> Iterator[tuple[Attempt, Excerpt, Excerpt | None]]:
+        """Each model's file, and the part of it that belongs to the wanted storms."""
+        course_of = self._courses(deliveries.values())
+        for attempt, delivery in deliveries.items():
+            if runs := delivery.content.runs:
+                yield attempt, runs, worldwide.belonging_to(runs, course_of)
+
+    def _missing(self, served: set[str], deliveries: dict[Attempt, Delivery]) -> list[str]:
+        named = (*self._wishes.basins, *self._wishes.seasons, *self._wishes.storms)
+        missing = [subject for subject in named if subject not in served]
+        if self._wishes.active and deliveries.keys().isdisjoint(self._lists):
+            missing.append("the lists of active storms")
+        return missing
+
     def finish(self) -> Download:
         """Give up on what has not come. Raises InputError if that leaves nothing of something that was named."""
         outcomes = {each: _outcome(each) for each in self._attempts}
         deliveries = {each: each.future.result() for each in outcomes if outcomes[each].status != Status.FAILED}
         self.abandon()
-        course_of = self._courses(deliveries.values())
-        files: list[File] = [delivery.content.keep for delivery in deliveries.values() if delivery.content.keep]
+        files: list[File] = [each.content.keep for each in deliveries.values() if each.content.keep]
         served = {each.feed.subject for each in deliveries}
-        for each, delivery in deliveries.items():
-            if not (runs := delivery.content.runs):
-                continue
-            if ours := worldwide.belonging_to(runs, course_of):
+        for attempt, runs, ours in self._model_runs(deliveries):
+            if ours:
                 files.append(ours)
                 served.update(ours.rows["storm"].unique())
             else:
-                outcomes[each] = Outcome(each.feed.title, Status.ABSENT, runs.name)
-        named = (*self._wishes.basins, *self._wishes.seasons, *self._wishes.storms)
-        missing = [subject for subject in named if subject not in served]
-        if self._wishes.active and deliveries.keys().isdisjoint(self._lists):
-            missing.append("the lists of active storms")
+                outcomes[attempt] = Outcome(attempt.feed.title, Status.ABSENT, runs.name)
         report = [*outcomes.values(), *self._unasked]
-        if missing:
+        if missing := self._missing(served, deliveries):
             raise _nothing_came(missing, report)
         return Download(files, report, self._remark(deliveries))
 

@@ -24,10 +24,10 @@ class Outcome:
     """The file's name, or a line for each mirror's failure."""
 
     def __str__(self) -> str:
-        detail = "".join(f"\n  {line}" for line in self.detail.splitlines())
-        if self.detail and self.status != Status.FAILED:
-            detail = f" ({self.detail})"
-        return f"{self.feed}: {self.status}{detail}"
+        summary = f"{self.feed}: {self.status}"
+        if self.status == Status.FAILED:
+            return "\n  ".join([summary, *self.detail.splitlines()])
+        return f"{summary} ({self.detail})" if self.detail else summary
 
 
 @dataclass(frozen=True)

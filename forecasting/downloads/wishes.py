@@ -32,7 +32,8 @@ def _atcf_id(word: str) -> str:
 
 
 def parse(what: str | Iterable[str]) -> Wishes:
-    if not (words := (what if isinstance(what, str) else " ".join(what)).replace(",", " ").split()):
+    text = what if isinstance(what, str) else " ".join(what)
+    if not (words := text.replace(",", " ").split()):
         raise InputError("Say what to fetch, such as active or SH012027.")
     basins: list[str] = []
     seasons, storms, active = [], [], False

@@ -36,6 +36,7 @@ def belonging_to(runs: Excerpt, storms: Mapping[str, Course]) -> Excerpt | None:
     if (rows := runs.rows).empty:
         return None
     piece = pieces.numbered(rows)
-    twins = matching.twins(dict(storms), courses(pieces.marks(rows.assign(piece=piece), "piece"), "piece"))
+    origins = pieces.marks(rows.assign(piece=piece), "piece")
+    twins = matching.twins(dict(storms), courses(origins, "piece"))
     ours = [rows[piece == twin].assign(storm=storm, atcf_id=storm, name="") for storm, twin in twins.items()]
     return replace(runs, rows=pd.concat(ours, ignore_index=True)) if ours else None

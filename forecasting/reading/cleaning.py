@@ -33,9 +33,10 @@ def _note_rows(
 def _cut_off(rows: pd.DataFrame, files: Sequence[File]) -> np.ndarray:
     """Last rows whose wind lost its final digit when the file was cut: 115 kt read as 11."""
     file, wind, storm = rows["file"].to_numpy(), rows["wind"].to_numpy(), rows["storm"].array
-    unended, cut = np.array([each.data[-1:].isdigit() for each in files]), np.zeros(len(rows), bool)
+    unended = np.array([each.data[-1:].isdigit() for each in files])
     last = np.flatnonzero(np.diff(file, append=-1))
     last = last[unended[file[last]] & (last > 0)]
+    cut = np.zeros(len(rows), bool)
     cut[last] = (storm[last] == storm[last - 1]) & (wind[last] <= wind[last - 1] / 5)
     return cut
 
@@ -87,8 +88,10 @@ def check_shear(shear_kt: float, from_deg: float) -> None:
 
 def _unplaced_outside(rows: pd.DataFrame, outside: np.ndarray) -> np.ndarray:
     """A row without a position goes the way of most of its storm's other rows."""
-    storm, placed = groups.by(rows, ["file", "storm"]), rows["lat"].notna().to_numpy()
-    return ~placed & (2 * np.bincount(storm, outside & placed) > np.bincount(storm, placed))[storm]
+    storm = groups.by(rows, ["file", "storm"])
+    placed = rows["lat"].notna().to_numpy()
+    mostly_outside = 2 * np.bincount(storm, outside & placed) > np.bincount(storm, placed)
+    return ~placed & mostly_outside[storm]
 
 
 def valid(rows: pd.DataFrame, files: Sequence[File], notebook: Notebook, worldwide: bool = False) -> pd.DataFrame:
@@ -147,8 +150,10 @@ def one_per_point(rows: pd.DataFrame, files: Sequence[File], options: ReadOption
     repeats = _best_first(rows, np.flatnonzero(~kept), options)
     if not options.duplicates and rows["typed"].to_numpy()[repeats].any():
         _check_typed_duplicates(rows.take(repeats), files)
-    alike = groups.numbered(point[repeats], *(rows[name].to_numpy()[repeats] for name in ("lat", "lon", "wind")))
-    kept[repeats[groups.firsts(groups.numbered(point[repeats]))]] = True
+    best = repeats[groups.firsts(groups.numbered(point[repeats]))]
+    kept[best] = True
+    lat, lon, wind = (rows[name].to_numpy()[repeats] for name in ("lat", "lon", "wind"))
+    alike = groups.numbered(point[repeats], lat, lon, wind)
     distinct = repeats[groups.firsts(alike)]
     beaten = distinct[~kept[distinct] & (rows["rank"].to_numpy()[distinct] > Rank.RECALLED)]
     _note_rows(rows, beaten, files, notebook, (Code.DUPLICATE, "another line gives other values for this time"))

@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import io
-import math
 import os
 import re
 import tomllib
@@ -99,7 +98,9 @@ class File:
         try:
             book = CalamineWorkbook.from_filelike(io.BytesIO(self.data))
             for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names):
-                if (cells := cells + math.prod(last + 1 for last in sheet.end or (0, 0))) > MAX_CELLS:
+                last_row, last_column = sheet.end or (0, 0)
+                cells += (last_row + 1) * (last_column + 1)
+                if cells > MAX_CELLS:
                     raise InputError(
                         f"{self.label}: the workbook spans more than the limit of {MAX_CELLS:,} cells. "
                         "Delete any stray cell far from the table, or save the table as CSV."

@@ -55,6 +55,7 @@ def unpack(folder: Path, notebook: Notebook) -> list[File]:
             notebook.add(str(path), Code.BAD_FILE, error.problem.removeprefix(f"{path}: "))
             continue
         members += found
-        if (size := size + sum(len(member.data) for member in found)) > files.MAX_BYTES:
+        size += sum(len(member.data) for member in found)
+        if size > files.MAX_BYTES:
             raise files.too_large(str(folder))
     return members

@@ -17,6 +17,7 @@ from forecasting.tracks.matching import INVEST_SPAN, NAME_SPAN, Span
 _NEXT_H = 24
 """Within this time, one stretch of a table's track reads as the continuation of another."""
 _YEAR_H = 8766
+_NEARBY_LINES = 3
 
 
 def _steps(course: Course) -> tuple[np.ndarray, np.ndarray]:
@@ -46,16 +47,30 @@ def _follows_but_for_the_year(first: Course, second: Course) -> bool:
 
 def _is_a_slip(earlier: Course, later: Course, invest: bool) -> bool:
     """Whether two threads are likelier one storm with a mistyped position or date than two storms."""
-    approach, lone = earlier.approach(later), min(len(earlier), len(later)) == 1
+    approach = earlier.approach(later)
     if approach.gap_h == 0:
         return False
     if invest:
         return approach.gap_h <= _NEXT_H and approach.apart_km > reach_km(approach.gap_h) and approach.concurrent
     if approach.gap_h <= _NEXT_H:
         return True
+    lone = min(len(earlier), len(later)) == 1
     misdated = lone or _follows_but_for_the_year(earlier, later) or _follows_but_for_the_year(later, earlier)
     ends_km = distance_km(earlier.lat[[0, -1], None], earlier.lon[[0, -1], None], later.lat, later.lon)
     return misdated and not ends_km.min() > 2 * LEEWAY_KM
+
+
+def _join_slips(course: Course, threads: list[list[int]], invest: bool) -> list[list[int]]:
+    """Each thread joins the latest piece from which only a slip of the hand parts it."""
+    pieces: list[list[int]] = []
+    for thread in threads:
+        for piece in reversed(pieces):
+            if _is_a_slip(course.take(piece), course.take(thread), invest):
+                piece[:] = sorted(piece + thread)
+                break
+        else:
+            pieces.append(thread)
+    return pieces
 
 
 def _cut(course: Course, storm: str, split: bool) -> np.ndarray | None:
@@ -64,15 +79,8 @@ def _cut(course: Course, storm: str, split: bool) -> np.ndarray | None:
     span = INVEST_SPAN if invest or placeholder else NAME_SPAN
     if (ids.family(storm) in ids.LASTING and not split) or span.connects(*_steps(course)).all():
         return None
-    pieces: list[list[int]] = []
-    for thread in _threads(course, span):
-        doubtful = () if placeholder or split else reversed(pieces)
-        if piece := next(
-            (each for each in doubtful if _is_a_slip(course.take(each), course.take(thread), invest)), None
-        ):
-            piece[:] = sorted(piece + thread)
-        else:
-            pieces.append(thread)
+    threads = _threads(course, span)
+    pieces = threads if placeholder or split else _join_slips(course, threads, invest)
     numbers = np.empty(len(course), int)
     for number, piece in enumerate(pieces):
         numbers[piece] = number
@@ -90,7 +98,8 @@ def _rival_ids(rows: pd.DataFrame) -> set[str]:
 
 def _id_beside(row: pd.Series, others: pd.DataFrame) -> str:
     """The id of a neighbouring line with this row's storm number and about its position, or else the row's own."""
-    beside = others[(others["file"].to_numpy() == row["file"]) & (np.abs(others["line"].to_numpy() - row["line"]) <= 3)]
+    in_file = others["file"].to_numpy() == row["file"]
+    beside = others[in_file & (np.abs(others["line"].to_numpy() - row["line"]) <= _NEARBY_LINES)]
     near = distance_km(beside["lat"].to_numpy(), beside["lon"].to_numpy(), row["lat"], row["lon"]) <= LEEWAY_KM
     return next((storm for storm in beside["storm"][near] if storm[:4] == row["storm"][:4]), row["storm"])
 
@@ -102,8 +111,10 @@ def with_misdated_ids_mended(rows: pd.DataFrame) -> pd.DataFrame:
     codes, storms = groups.coded(rows["storm"])
     observed = np.array([storm in rivals for storm in storms.tolist()])[codes] & rows["base_time"].isna().to_numpy()
     doubtful = rows.loc[observed, ["file", "storm", "time", "line", "lat", "lon"]]
-    track, time_us = groups.by(doubtful, ["file", "storm"]), instants(doubtful["time"]).view(np.int64)
-    if not (is_lone := groups.greatest(track, time_us) == -groups.greatest(track, -time_us)).any():
+    track = groups.by(doubtful, ["file", "storm"])
+    time_us = instants(doubtful["time"]).view(np.int64)
+    earliest_us, latest_us = -groups.greatest(track, -time_us), groups.greatest(track, time_us)
+    if not (is_lone := earliest_us == latest_us).any():
         return rows
     mended, sound = rows["storm"].copy(), doubtful[~is_lone]
     for label, row in doubtful[is_lone].iterrows():
@@ -124,7 +135,9 @@ def _parts(rows: pd.DataFrame, doubtful: np.ndarray, storms: list[str], split: b
     """Each mark's piece within its `group`, of which `storms` are the ids. Only the `doubtful` rows are cut."""
     points = marks(groups.where(rows, doubtful), "group")
     points = points.take(groups.order(points["group"], points["time"]))
-    part, labels, first = np.zeros(len(rows), np.int64), points.index.to_numpy(), 0
+    part = np.zeros(len(rows), np.int64)
+    labels = points.index.to_numpy()
+    first = 0
     for group, course in courses(points, "group").items():
         if (numbers := _cut(course, storms[group], split)) is not None:
             part[labels[first : first + len(course)]] = numbers

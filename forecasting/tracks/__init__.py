@@ -1,1 +1,1 @@
-"""The table of fixes, and where it comes from."""
+"""What is known of each storm: who said what, which pieces are one storm, and which fixes are in force."""

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -77,6 +77,14 @@ class Conflict:
         return self.agency, self.time, self.cause, self.rival_change
 
 
+class _Rival(NamedTuple):
+    cause: Cause
+    parts: set[str]
+    version: Version
+    source: str
+    change: int
+
+
 def _disputed(standing: Version, report: Any, deciding: dict[str, Any], factor: float) -> set[str]:
     """The edited parts that a report contradicts, of those whose editor had not seen it."""
     differing = standing.differences(Version.of(report), factor)
@@ -115,24 +123,46 @@ def _adopted(proposed: Version, later: list[Any], factor: float) -> set[str]:
     return {part for edit in typed for part in {*edit.parts.split()} - proposed.differences(Version.of(edit), factor)}
 
 
-def _rivals(
-    standing: Version, edits: list[Any], reports: list[Any], factor: float
-) -> Iterator[tuple[Cause, set[str], Version, str, int]]:
+def _rivals(standing: Version, edits: list[Any], reports: list[Any], factor: float) -> Iterator[_Rival]:
     answered = {edit.answers for edit in edits}
     for place, edit in enumerate(edits):
         if edit.action == Action.PROPOSE and edit.change not in answered:
             proposed = Version.of(edit)
             unmet = set(edit.parts.split()) - _adopted(proposed, edits[place + 1 :], factor)
             if parts := standing.differences(proposed, factor) & unmet:
-                yield Cause.PERSON, parts, proposed, edit.author, edit.change
+                yield _Rival(Cause.PERSON, parts, proposed, edit.author, edit.change)
     if not reports or not in_force.rulings(edits):
         return
     if found := _file_rival(standing, edits, reports, factor):
         report, parts = found
-        yield Cause.FILE, parts, Version.of(report), report.file_name, report.change
+        yield _Rival(Cause.FILE, parts, Version.of(report), report.file_name, report.change)
     elif _is_withdrawn(edits, reports) and not standing.removed:
-        gone = Version(standing.lat, standing.lon, standing.wind, standing.unit, standing.minutes, removed=True)
-        yield Cause.WITHDRAWAL, {"removed"}, gone, reports[-1].file_name, reports[-1].change
+        gone = replace(standing, removed=True)
+        yield _Rival(Cause.WITHDRAWAL, {"removed"}, gone, reports[-1].file_name, reports[-1].change)
+
+
+def _editor(edits: list[Any], parts: set[str]) -> str:
+    """Who decided one of these parts, or else any part of the fix."""
+    deciding = in_force.rulings(edits)
+    of_parts = [edit for part, edit in deciding.items() if part in parts]
+    return next((edit.author for edit in of_parts or deciding.values()), "")
+
+
+def _conflicts_on(fix: Any, edits: list[Any], reports: list[Any], factor: float) -> Iterator[Conflict]:
+    standing = Version.of(fix)
+    for rival in _rivals(standing, edits, reports, factor):
+        yield Conflict(
+            storm=fix.storm,
+            agency=fix.agency,
+            time=fix.time,
+            cause=rival.cause,
+            parts=tuple(sorted(rival.parts)),
+            standing=standing,
+            editor=_editor(edits, rival.parts),
+            rival=rival.version,
+            rival_source=rival.source,
+            rival_change=rival.change,
+        )
 
 
 def conflicts(record: Record) -> list[Conflict]:
@@ -140,17 +170,13 @@ def conflicts(record: Record) -> list[Conflict]:
     if record.edits["undone"].all():
         return []
     record = record.only(record.edits["storm"].unique())
-    reports, fixes = in_force.ranked(record.reports), in_force.in_force(record, with_removed=True)
+    reports = in_force.ranked(record.reports)
+    fixes = in_force.in_force(record, with_removed=True)
     edits = in_force.placed_edits(record, reports)
     edits_on = in_force.by_fix(edits[~edits["undone"]])
     reports_on = in_force.by_fix(reports[in_force.on_edited_fixes(reports, edits)])
     factors = working.factors(fixes[~fixes["removed"]], record.storms)
-    found = []
+    found: list[Conflict] = []
     for fix, [row] in in_force.by_fix(fixes[in_force.on_edited_fixes(fixes, edits)]).items():
-        standing, own = Version.of(row), edits_on.get(fix, [])
-        deciding = in_force.rulings(own)
-        for cause, parts, *rival in _rivals(standing, own, reports_on.get(fix, []), factors[row.storm]):
-            editors = [edit.author for part, edit in deciding.items() if part in parts]
-            editor = next(iter(editors or [edit.author for edit in deciding.values()]), "")
-            found.append(Conflict(*fix, cause, tuple(sorted(parts)), standing, editor, *rival))  # type: ignore[arg-type]
+        found += _conflicts_on(row, edits_on.get(fix, []), reports_on.get(fix, []), factors[row.storm])
     return sorted(found, key=lambda conflict: (conflict.storm, conflict.time))

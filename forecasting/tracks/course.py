@@ -1,7 +1,8 @@
 """Where and when a storm was, and how far one can go."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -55,38 +56,50 @@ class Course:
 
     def approach(self, other: "Course") -> Approach:
         ours, theirs = self.located(), other.located()
-        after = np.searchsorted(theirs.time_h, ours.time_h).clip(max=len(theirs) - 1)
-        before = (after - 1).clip(min=0)
-        gaps_h = np.abs(theirs.time_h[[before, after]] - ours.time_h)
-        nearest, gap_h = np.where(gaps_h[0] < gaps_h[1], before, after), gaps_h.min(axis=0)
-        rows = gap_h == gap_h.min()
-        apart_km = distance_km(ours.lat[rows], ours.lon[rows], theirs.lat[nearest[rows]], theirs.lon[nearest[rows]])
+        nearest, gaps_h = theirs._nearest_in_time(ours.time_h)
+        closest = gaps_h == gaps_h.min()
+        beside = nearest[closest]
+        apart_km = distance_km(ours.lat[closest], ours.lon[closest], theirs.lat[beside], theirs.lon[beside])
+        median_km = np.sort(apart_km)[(len(apart_km) - 1) // 2]
         concurrent = ours.time_h[0] <= theirs.time_h[-1] and theirs.time_h[0] <= ours.time_h[-1]
-        return Approach(float(gap_h.min()), float(np.sort(apart_km)[(len(apart_km) - 1) // 2]), bool(concurrent))
+        return Approach(float(gaps_h.min()), float(median_km), bool(concurrent))
+
+    def _nearest_in_time(self, time_h: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each time, the place of this course's nearest point, and the hours between the two."""
+        after = np.searchsorted(self.time_h, time_h).clip(max=len(self) - 1)
+        before = (after - 1).clip(min=0)
+        before_h, after_h = np.abs(self.time_h[[before, after]] - time_h)
+        return np.where(before_h < after_h, before, after), np.minimum(before_h, after_h)
 
 
 def joined(parts: Sequence[Course]) -> Course:
     """One storm's course, from what several sources say of it."""
-    whole = Course(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(Course)))
+    whole = Course(
+        time_h=np.concatenate([part.time_h for part in parts]),
+        lat=np.concatenate([part.lat for part in parts]),
+        lon=np.concatenate([part.lon for part in parts]),
+        wind=np.concatenate([part.wind for part in parts]),
+    )
     return whole.take(np.argsort(whole.time_h, kind="stable"))
 
 
 def courses(points: pd.DataFrame, by: str = "storm") -> dict[Any, Course]:
     """A course for each value of a column, from rows with `time`, `lat`, `lon` and `wind`."""
     codes, keys = groups.coded(points[by])
-    whole = Course(hours(points["time"]), *(points[name].to_numpy() for name in ("lat", "lon", "wind")))
+    whole = Course(hours(points["time"]), points["lat"].to_numpy(), points["lon"].to_numpy(), points["wind"].to_numpy())
     order = np.lexsort((whole.time_h, codes))
-    edges, whole = np.searchsorted(codes[order], np.arange(len(keys) + 1)).tolist(), whole.take(order)
-    return {
-        key: whole.take(slice(first, end)) for key, first, end in zip(keys.tolist(), edges[:-1], edges[1:], strict=True)
-    }
+    in_order = whole.take(order)
+    edges = np.searchsorted(codes[order], np.arange(len(keys) + 1)).tolist()
+    spans = [slice(first, end) for first, end in pairwise(edges)]
+    return {key: in_order.take(span) for key, span in zip(keys.tolist(), spans, strict=True)}
 
 
 def run_origins(guidance: pd.DataFrame, by: str = "storm") -> pd.DataFrame:
     """One point for each cycle of guidance: the earliest position of its runs, or else none at its start time."""
     lead = instants(guidance["time"]) - instants(guidance["base_time"])
     usable = guidance["lat"].notna().to_numpy() & (lead <= FIRST_HOURS)
-    cycle, earliness = groups.by(guidance, [by, "base_time"]), -np.where(usable, lead, 2 * FIRST_HOURS)
+    cycle = groups.by(guidance, [by, "base_time"])
+    earliness = -np.where(usable, lead, 2 * FIRST_HOURS)
     earliest = np.flatnonzero(earliness == groups.greatest(cycle, earliness))
     first = earliest[np.unique(cycle[earliest], return_index=True)[1]]
     origins, usable = guidance.take(first), usable[first]

@@ -38,7 +38,9 @@ def basin(lon: np.ndarray) -> np.ndarray:
 
 def in_region(fixes: pd.DataFrame) -> pd.Series:
     """Not in the north or the Atlantic. A fix without a position is taken to be in the region."""
-    return ~((fixes["lat"] > 0) | ((fixes["lon"] + 70) % 360 < 80))
+    is_northern = fixes["lat"] > 0
+    is_atlantic = (fixes["lon"] + 70) % 360 < 80  # From 70°W to 10°E.
+    return ~(is_northern | is_atlantic)
 
 
 def wrap(lon: Any) -> Any:

@@ -61,7 +61,10 @@ def comparable(storm: str) -> str:
 
 def _atcf_season(number: Any, year: Any, month: Any) -> Any:
     """The season's first storm may form in June, and its last live into July."""
-    return year + (month >= 7) - ((month == 7) & (number >= 10) & (number < 50)) + ((month == 6) & (number < 5))
+    by_date = year + (month >= 7)
+    formed_early = (month == 6) & (number < 5)
+    lived_late = (month == 7) & (number >= 10) & (number < 50)
+    return by_date + formed_early - lived_late
 
 
 def atcf_id(number: int, time: datetime) -> str:
@@ -71,10 +74,12 @@ def atcf_id(number: int, time: datetime) -> str:
 def atcf_ids(number: np.ndarray, time: np.ndarray) -> pd.api.extensions.ExtensionArray:
     """The same for many at once. A NaN number or a NaT time gives an id of no meaning."""
     number = np.nan_to_num(number).astype(int)
-    first = groups.firsts(cycle := groups.numbered(number, time))
+    cycle = groups.numbered(number, time)
+    first = groups.firsts(cycle)
     number, time = number[first], time[first]
-    year, month = np.divmod(np.where(np.isnat(time), 0, time.astype("datetime64[M]").astype(int)), 12)
-    codes, keys = pd.factorize(100_000 * number + _atcf_season(number, year + 1970, month + 1))
+    months_since_1970 = np.where(np.isnat(time), 0, time.astype("datetime64[M]").astype(int))
+    season = _atcf_season(number, 1970 + months_since_1970 // 12, 1 + months_since_1970 % 12)
+    codes, keys = pd.factorize(100_000 * number + season)
     storms = pd.array([f"SH{key // 100_000:02d}{key % 100_000}" for key in keys.tolist()], dtype="str")
     return storms.take(codes[cycle])
 

@@ -62,9 +62,11 @@ def _still_listed(oldest_first: Iterable[_Deck]) -> set[int]:
 
 def _rival_decks(reports: pd.DataFrame, among: np.ndarray, time: np.ndarray) -> Iterator[list[_Deck]]:
     """The decks of each track that has more than one in a format."""
-    rows, file, final = np.flatnonzero(among), reports["file"].to_numpy(), reports["rank"].to_numpy() == Rank.FINAL
+    rows = np.flatnonzero(among)
+    file = reports["file"].to_numpy()
     if len(pd.unique(file[rows])) < 2:
         return
+    final = reports["rank"].to_numpy() == Rank.FINAL
     reach = instants(reports["reach"]).astype(np.int64)
     track = groups.by(reports, ["storm", "agency", "deck"])[rows]
     first_of_deck = groups.firsts(groups.numbered(track, file[rows]))
@@ -81,11 +83,13 @@ def _rival_decks(reports: pd.DataFrame, among: np.ndarray, time: np.ndarray) -> 
 
 def _read_again(reports: pd.DataFrame) -> np.ndarray:
     """The rows of a file that was saved again later, perhaps with other answers to its questions."""
-    file, kept = reports["file"].to_numpy(), ~reports["undone"].to_numpy()
+    file = reports["file"].to_numpy()
+    kept = ~reports["undone"].to_numpy()
     digest = groups.numbered(reports["digest"])
     if (file[kept] == groups.greatest(digest[kept], file[kept])).all():
         return np.zeros(len(reports), bool)
-    return file < groups.greatest(groups.numbered(reports["storm"], digest), np.where(kept, file, -1))
+    last_saved = groups.greatest(groups.numbered(reports["storm"], digest), np.where(kept, file, -1))
+    return file < last_saved
 
 
 def ranked(reports: pd.DataFrame) -> pd.DataFrame:

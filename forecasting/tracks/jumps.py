@@ -27,15 +27,16 @@ class Jump:
 
 
 @dataclass(frozen=True)
-class _Tracks:
-    """Fixes in order of track and time, with their winds in knots."""
+class _StepLimits:
+    """Which steps are possible between fixes. They are in order of track and time, with their winds in knots."""
 
     course: Course
     longest_gap_h: np.ndarray
 
     def faults(self, earlier: Any, later: Any) -> dict[str, Any]:
         course = self.course
-        gap_h, rise_kt = (values[later] - values[earlier] for values in (course.time_h, course.wind))
+        gap_h = course.time_h[later] - course.time_h[earlier]
+        rise_kt = course.wind[later] - course.wind[earlier]
         apart_km = distance_km(course.lat[earlier], course.lon[earlier], course.lat[later], course.lon[later])
         leeway_kt = MORE_KT_PER_H * np.maximum(gap_h - 6, 0)
         return {
@@ -55,45 +56,51 @@ def _described(fixes: pd.DataFrame, row: int, neighbour: int, kind: str) -> str:
         return f"{iso(fix['time'])} is {gap_h / 24:,.0f} days from the fix of {iso(other['time'])}. Check the date."
     since = f"the fix of {iso(other['time'])}, {gap_h:g} h {'earlier' if neighbour < row else 'later'}"
     if kind == "wind":
-        winds = (
-            f"{fix['wind']:g} {fix['unit']} at {iso(fix['time'])} is too far from the {other['wind']:g} {other['unit']}"
-        )
-        return f"a wind of {winds} of {since}. Check the wind and its unit."
+        ours = f"{fix['wind']:g} {fix['unit']} at {iso(fix['time'])}"
+        theirs = f"{other['wind']:g} {other['unit']} of {since}"
+        return f"a wind of {ours} is too far from the {theirs}. Check the wind and its unit."
     apart_km = distance_km(fix["lat"], fix["lon"], other["lat"], other["lon"])
     return f"the position at {iso(fix['time'])} is {apart_km:,.0f} km from {since}. Check it, and E or W."
 
 
-def _outliers(tracks: _Tracks, stretches: list[np.ndarray], suspect: np.ndarray) -> Iterator[tuple[int, int, str]]:
+def _outliers(limits: _StepLimits, stretches: list[np.ndarray], suspect: np.ndarray) -> Iterator[tuple[int, int, str]]:
     """Walk both ways from one track's soundest stretch. Gives each fix out of reach, the last sound one, and why."""
     sound = max(stretches, key=lambda rows: (np.sum(~suspect[rows]), len(rows)))
     first, last = stretches[0][0], stretches[-1][-1]
-    for trusted, outward in (
-        (sound[-1], range(sound[-1] + 1, last + 1)),
-        (sound[0], range(sound[0] - 1, first - 1, -1)),
-    ):
+    onward = range(sound[-1] + 1, last + 1)
+    backward = range(sound[0] - 1, first - 1, -1)
+    for trusted, outward in ((sound[-1], onward), (sound[0], backward)):
         for row in outward:
-            if suspect[row] and (kind := tracks.fault(trusted, row)):
+            if suspect[row] and (kind := limits.fault(trusted, row)):
                 yield row, trusted, kind
             else:
                 trusted = row
+
+
+def _limits(fixes: pd.DataFrame, continues: np.ndarray) -> _StepLimits:
+    """`continues` marks the steps from one row to the next that stay on one track."""
+    wind_kt = to_knots(fixes["wind"], fixes["unit"], fixes["minutes"], OVERALL_FACTOR).to_numpy()
+    course = Course(hours(fixes["time"]), fixes["lat"].to_numpy(), fixes["lon"].to_numpy(), wind_kt)
+    is_short = continues & (np.diff(course.time_h) <= LONE_GAP_H)
+    has_neighbour = np.r_[is_short, False] | np.r_[False, is_short]
+    return _StepLimits(course, longest_gap_h=np.where(has_neighbour, GAP_H, LONE_GAP_H))
 
 
 def jumps(fixes: pd.DataFrame, suspect: np.ndarray) -> list[Jump]:
     """The jumps among the `suspect` rows of a table of `IN_FORCE`. The other rows are taken to be right."""
     if len(fixes) < 2:
         return []
-    wind_kt = to_knots(fixes["wind"], fixes["unit"], fixes["minutes"], OVERALL_FACTOR).to_numpy()
-    course = Course(hours(fixes["time"]), fixes["lat"].to_numpy(), fixes["lon"].to_numpy(), wind_kt)
     track = groups.by(fixes, ["storm", "agency"])
     continues = np.diff(track) == 0
-    close = continues & (np.diff(course.time_h) <= LONE_GAP_H)
-    tracks = _Tracks(course, np.where(np.r_[close, False] | np.r_[False, close], GAP_H, LONE_GAP_H))
+    limits = _limits(fixes, continues)
     steps = np.arange(len(fixes) - 1)
-    breaks = np.flatnonzero(continues & np.any(list(tracks.faults(steps, steps + 1).values()), axis=0)) + 1
+    is_impossible = np.any(list(limits.faults(steps, steps + 1).values()), axis=0)
+    breaks = np.flatnonzero(continues & is_impossible) + 1
     suspect = suspect & (fixes["rank"].to_numpy() > Rank.LEAD_ZERO)
     found = []
     for number in np.unique(track[breaks]):
-        rows = np.arange(*np.searchsorted(track, [number, number + 1]))
-        stretches = np.split(rows, breaks[track[breaks] == number] - rows[0])
-        found += [Jump(row, _described(fixes, row, *why)) for row, *why in _outliers(tracks, stretches, suspect)]  # type: ignore[arg-type]
+        first, end = np.searchsorted(track, [number, number + 1])
+        stretches = np.split(np.arange(first, end), breaks[track[breaks] == number] - first)
+        for row, neighbour, kind in _outliers(limits, stretches, suspect):
+            found.append(Jump(row, _described(fixes, row, neighbour, kind)))
     return sorted(found, key=lambda jump: jump.row)

@@ -7,8 +7,9 @@ if they were in the same place at the same time. Two ids of one family are never
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import combinations, combinations_with_replacement
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +34,9 @@ class Span:
     apart_km: float
 
     def connects(self, gap_h: Any, apart_km: Any) -> Any:
-        return (gap_h <= self.gap_h) & ~np.greater(apart_km, np.minimum(reach_km(gap_h), self.apart_km))
+        """An unknown distance does not part two fixes."""
+        too_far = np.greater(apart_km, np.minimum(reach_km(gap_h), self.apart_km))
+        return (gap_h <= self.gap_h) & ~too_far
 
 
 NAME_SPAN, INVEST_SPAN = Span(30 * 24, 3000), Span(48, 1000)
@@ -46,6 +49,23 @@ class Piece:
     identity: Identity
     course: Course
     origin: Hashable
+
+
+class _Bond(IntEnum):
+    """What shows two pieces to be one storm, the surest first."""
+
+    LASTING_ID = 0
+    NAME_OR_NUMBER = 1
+    PLACE = 2
+    WINDS = 3
+
+
+class _Evidence(NamedTuple):
+    """The best sorts first."""
+
+    bond: _Bond
+    gap_h: float = 0
+    apart_km: float = 0
 
 
 def same_place(approach: Approach, *, named_apart: bool = False) -> bool:
@@ -67,7 +87,8 @@ def doubt(ours: Course, theirs: Course) -> str:
 def _is_a_slip(ours: Course, theirs: Course, approach: Approach) -> bool:
     """Whether two tracks of one name, too far apart, are likelier to have a mistyped position than to be two storms."""
     mirrored = ours.approach(replace(theirs, lon=-theirs.lon))
-    next_fix = min(len(ours), len(theirs)) == 1 < max(len(ours), len(theirs)) and approach.gap_h > 0
+    shorter, longer = sorted((len(ours), len(theirs)))
+    next_fix = shorter == 1 and longer > 1 and approach.gap_h > 0
     return approach.gap_h <= FOLLOW_ON_H and (next_fix or same_place(mirrored))
 
 
@@ -76,32 +97,64 @@ def _same_winds(ours: Course, theirs: Course) -> bool:
     return 2 * np.sum(ours.wind[our_rows] == theirs.wind[their_rows]) > len(our_rows)
 
 
-def _evidence(first: Piece, second: Piece, slips: bool) -> tuple[int, float, float] | None:
-    """Why two pieces are one storm, as a key that sorts the best reason first; or None."""
+def _shared_families(first: Piece, second: Piece) -> set[str]:
+    """The families in which both pieces bear the same id."""
     ours, theirs = first.identity.by_family, second.identity.by_family
-    shared = {family for family in ours if not ours[family].isdisjoint(theirs.get(family, ()))}
-    if shared & ids.LASTING:
-        return None if first.origin == second.origin and first.identity.ids == second.identity.ids else (0, 0, 0)
-    grew = ids.INVEST in ours | theirs and ids.ATCF in ours | theirs
-    if first.origin == second.origin and not grew and not shared:
-        return None
-    approach = first.course.approach(second.course)
-    nearness = approach.gap_h, np.nan_to_num(approach.apart_km)
+    return {family for family in ours if not ours[family].isdisjoint(theirs.get(family, ()))}
+
+
+def _has_invest_and_storm_number(first: Piece, second: Piece) -> bool:
+    families = first.identity.by_family.keys() | second.identity.by_family.keys()
+    return ids.INVEST in families and ids.ATCF in families
+
+
+def _named_apart(first: Piece, second: Piece) -> bool:
+    """Whether only one of them has an id that a user or a warning centre gave it."""
+    unshared = first.identity.by_family.keys() ^ second.identity.by_family.keys()
+    return ids.OWN in unshared or ids.DESIGNATION in unshared
+
+
+def _is_the_same_table(first: Piece, second: Piece, approach: Approach) -> bool:
+    """With no id and no position, only the file's name and the winds themselves can show it."""
+    if first.identity.ids or second.identity.ids or not np.isnan(approach.apart_km):
+        return False
+    return first.identity.fallback == second.identity.fallback and _same_winds(first.course, second.course)
+
+
+def _bond(first: Piece, second: Piece, approach: Approach, shared: set[str], slips: bool) -> _Bond | None:
+    """For two pieces that share no lasting id."""
     if first.identity.names & second.identity.names or ids.DESIGNATION in shared:
         slipped = slips and first.origin != second.origin and _is_a_slip(first.course, second.course, approach)
-        return (1, *nearness) if slipped or NAME_SPAN.connects(approach.gap_h, approach.apart_km) else None
+        return _Bond.NAME_OR_NUMBER if slipped or NAME_SPAN.connects(approach.gap_h, approach.apart_km) else None
     # Once a system has its storm number, its invest number is free for another.
-    if ids.INVEST in shared and not grew and INVEST_SPAN.connects(approach.gap_h, approach.apart_km):
-        return 1, *nearness
-    if same_place(approach, named_apart=bool({ids.OWN, ids.DESIGNATION} & (ours.keys() ^ theirs.keys()))):
-        return 2, *nearness
-    # With no id and no position, only the winds themselves can show that this is the same table again.
-    nameless = not ours and not theirs and first.identity.fallback == second.identity.fallback
-    return (
-        (3, *nearness)
-        if nameless and np.isnan(approach.apart_km) and _same_winds(first.course, second.course)
-        else None
-    )
+    same_invest = ids.INVEST in shared and not _has_invest_and_storm_number(first, second)
+    if same_invest and INVEST_SPAN.connects(approach.gap_h, approach.apart_km):
+        return _Bond.NAME_OR_NUMBER
+    if same_place(approach, named_apart=_named_apart(first, second)):
+        return _Bond.PLACE
+    return _Bond.WINDS if _is_the_same_table(first, second, approach) else None
+
+
+def _evidence(first: Piece, second: Piece, slips: bool) -> _Evidence | None:
+    """Why two pieces are one storm, or None if they are not."""
+    shared = _shared_families(first, second)
+    same_origin = first.origin == second.origin
+    if shared & ids.LASTING:
+        was_cut_apart = same_origin and first.identity.ids == second.identity.ids
+        return None if was_cut_apart else _Evidence(_Bond.LASTING_ID)
+    if same_origin and not shared and not _has_invest_and_storm_number(first, second):
+        return None
+    approach = first.course.approach(second.course)
+    if (bond := _bond(first, second, approach, shared, slips)) is None:
+        return None
+    return _Evidence(bond, approach.gap_h, np.nan_to_num(approach.apart_km))
+
+
+def _anchor(pieces: Sequence[Piece], places: list[int]) -> int:
+    """Of the pieces under one lasting id, the one that began nearest the last. A stored one comes first."""
+    stored = [place for place in places if pieces[place].origin == STORED]
+    start_h = pieces[places[-1]].course.time_h[0]
+    return min(stored or places, key=lambda place: abs(pieces[place].course.time_h[0] - start_h))
 
 
 def _sharing_a_word(pieces: Sequence[Piece]) -> Iterator[tuple[int, int]]:
@@ -114,18 +167,16 @@ def _sharing_a_word(pieces: Sequence[Piece]) -> Iterator[tuple[int, int]]:
             continue
         if ids.family(word.upper()) in ids.LASTING:
             # One chain is enough, however many files there are: any two of them are the same storm.
-            stored = [place for place in places if pieces[place].origin == STORED] or places
-            nearest = min(
-                stored, key=lambda each: abs(pieces[each].course.time_h[0] - pieces[places[-1]].course.time_h[0])
-            )
-            yield from ((nearest, place) for place in places if place != nearest)
+            anchor = _anchor(pieces, places)
+            yield from ((anchor, place) for place in places if place != anchor)
         else:
             yield from combinations(places, 2)
 
 
 def about_at_once(ours: Sequence[Course], theirs: Sequence[Course]) -> Iterator[tuple[int, int]]:
     """The places of each two courses that come within `FOLLOW_ON_H` of each other in time."""
-    starts_h, ends_h = (np.array([course.time_h[end] for course in theirs]) for end in (0, -1))
+    starts_h = np.array([course.time_h[0] for course in theirs])
+    ends_h = np.array([course.time_h[-1] for course in theirs])
     for place, course in enumerate(ours):
         near = (starts_h <= course.time_h[-1] + FOLLOW_ON_H) & (ends_h >= course.time_h[0] - FOLLOW_ON_H)
         yield from ((place, other) for other in np.flatnonzero(near).tolist())
@@ -139,7 +190,7 @@ def _without_a_common_family(pieces: Sequence[Piece]) -> Iterator[tuple[int, int
     for ours, theirs in combinations_with_replacement(kinds, 2):
         if ours.isdisjoint(theirs):
             left, right = kinds[ours], kinds[theirs]
-            found = about_at_once(*([pieces[place].course for place in side] for side in (left, right)))
+            found = about_at_once([pieces[place].course for place in left], [pieces[place].course for place in right])
             yield from ((left[first], right[second]) for first, second in found)
 
 
@@ -149,7 +200,8 @@ def _joined(pieces: Sequence[Piece], pairs: Iterable[tuple[int, int]]) -> list[l
     known = {place: (piece.identity, piece.origin == STORED) for place, piece in enumerate(pieces)}
     for pair in pairs:
         first, second = sorted((group_of[place] for place in pair), key=len, reverse=True)
-        (ours, we_are_stored), (theirs, they_are_stored) = known[first[0]], known[second[0]]
+        ours, we_are_stored = known[first[0]]
+        theirs, they_are_stored = known[second[0]]
         if first is not second and ours.could_be(theirs) and not (we_are_stored and they_are_stored):
             known[first[0]] = ours.joined(theirs), we_are_stored or they_are_stored
             first += second
@@ -183,4 +235,5 @@ def twins(ours: dict[Any, Course], theirs: dict[Any, Course], *, concurrent: boo
         approach = ours[our_keys[first]].approach(theirs[their_keys[second]])
         if same_place(approach) and (approach.concurrent or not concurrent):
             found.append((approach.gap_h, approach.apart_km, first, second))
-    return {our_keys[first]: their_keys[second] for *_, first, second in sorted(found, reverse=True)}
+    nearest_last = sorted(found, reverse=True)
+    return {our_keys[first]: their_keys[second] for _, _, first, second in nearest_last}

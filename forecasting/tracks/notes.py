@@ -56,7 +56,8 @@ class Note:
             return self.subject
         more = len(self.lines) - _LINES_SHOWN
         shown = ", ".join(map(str, self.lines[:_LINES_SHOWN])) + (f" and {more:,} more" if more > 0 else "")
-        return f"{self.subject}, line{'s' * (len(self.lines) > 1)} {shown}"
+        noun = "lines" if len(self.lines) > 1 else "line"
+        return f"{self.subject}, {noun} {shown}"
 
     def __str__(self) -> str:
         return f"{self.where}: {self.kind}: {self.text}"

@@ -42,9 +42,13 @@ def whole(wind: Any) -> Any:
 def usual_factor(lon: Any, agency: Any = "") -> Any:
     """The 10-minute factor of an agency that uses such winds, or else of the area in which a track begins."""
     agency = np.asarray(agency, str)
-    cases = [np.isin(agency, _WESTERN_AGENCIES), np.isin(agency, _EASTERN_AGENCIES)]
-    cases += [np.asarray(lon % 360 < AREA_BORDER_LON), np.asarray(lon % 360 >= AREA_BORDER_LON)]
-    return np.select(cases, [WEST_FACTOR, EAST_FACTOR] * 2, OVERALL_FACTOR)
+    cases = [
+        (np.isin(agency, _WESTERN_AGENCIES), WEST_FACTOR),
+        (np.isin(agency, _EASTERN_AGENCIES), EAST_FACTOR),
+        (np.asarray(lon % 360 < AREA_BORDER_LON), WEST_FACTOR),
+        (np.asarray(lon % 360 >= AREA_BORDER_LON), EAST_FACTOR),
+    ]
+    return np.select([applies for applies, _ in cases], [factor for _, factor in cases], OVERALL_FACTOR)
 
 
 @dataclass(frozen=True, eq=False)
