@@ -43,7 +43,8 @@ _OBSERVATIONS = {"BEST": Rank.TRACK, "CARQ": Rank.VITALS, "WRNG": Rank.RECALLED}
 
 def _lines(job: Job) -> bytes:
     """In UTF-8 with commas between the fields, however a spreadsheet saved them."""
-    file, match = job.file, _LINE.search(job.file.head)
+    file = job.file
+    match = _LINE.search(file.head)
     data = file.data if file.data.isascii() else file.text.encode(errors="replace")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -88,10 +89,12 @@ def _quadrants(sieve: Sieve, cells: Cells) -> np.ndarray:
 
 def _radii(sieve: Sieve, cells: Cells, leader: np.ndarray) -> dict[str, np.ndarray]:
     """Every line's radii, on the row of its `leader`. Four zeros are how a deck says that it has none to give."""
-    quadrants, threshold_kt = _quadrants(sieve, cells), cells["threshold"].parsed(values.number)
+    quadrants = _quadrants(sieve, cells)
+    threshold_kt = cells["threshold"].parsed(values.number)
     threshold_kt[threshold_kt == 35] = 34  # Older decks round the thresholds.
     threshold_kt[threshold_kt == 65] = 64
-    given, found = (quadrants > 0).any(axis=0) & sieve.good, {}
+    given = (quadrants > 0).any(axis=0) & sieve.good
+    found = {}
     for threshold in radii.THRESHOLDS_KT:
         if len(lines := np.flatnonzero(given & (threshold_kt == threshold))):
             lines = lines[~pd.Index(leader[lines]).duplicated()]
@@ -101,24 +104,40 @@ def _radii(sieve: Sieve, cells: Cells, leader: np.ndarray) -> dict[str, np.ndarr
     return found
 
 
+def _skip_foreign_lines(sieve: Sieve, cells: Cells, worldwide: bool) -> None:
+    sieve.skip("the line is cut short or is not an ATCF line", cells.width < _FIELDS["wind"])
+    basins = _SOUTHERN_BASINS.union(ids.NORTHERN_BASINS if worldwide else ())
+    sieve.skip(OUTSIDE, ~cells["basin"].parsed(basins.__contains__, bool), Code.OUTSIDE)
+
+
+def _position(sieve: Sieve, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+    """An aid that forecasts only the wind leaves its position blank, or puts it at 0N 0W."""
+    lat = sieve.parse(cells["lat"], lambda text: values.tenths(text or "0N", "ns"))
+    lon = sieve.parse(cells["lon"], lambda text: values.tenths(text or "0W", "ew"))
+    unplaced = (lat == 0) & (lon == 0)
+    return np.where(unplaced, np.nan, lat), np.where(unplaced, np.nan, lon)
+
+
+def _valid_times(cells: Cells, start: np.ndarray, lead_h: np.ndarray, is_best_track: np.ndarray) -> np.ndarray:
+    """Only a best track gives minutes. Other lines number their technique in that field."""
+    minutes = np.nan_to_num(cells["minutes"].parsed(_whole("minutes", 0, 59))) * is_best_track
+    return start + (60 * np.nan_to_num(lead_h) + minutes).astype("timedelta64[m]")
+
+
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
     cells = comma_cells.cells(map(_lines, jobs), _FIELDS)
     sieve = Sieve(jobs, cells)
-    sieve.skip("the line is cut short or is not an ATCF line", cells.width < _FIELDS["wind"])
-    basins = _SOUTHERN_BASINS.union(ids.NORTHERN_BASINS if jobs[0].worldwide else ())
-    sieve.skip(OUTSIDE, ~cells["basin"].parsed(basins.__contains__, bool), Code.OUTSIDE)
+    _skip_foreign_lines(sieve, cells, jobs[0].worldwide)
     start, technique = _start_times(cells["start"]), cells["technique"]
     sieve.skip("not a valid time", np.isnat(start))
     sieve.skip("no technique", technique.equals(""))
     number = sieve.parse(cells["number"], _whole("a storm number", 0, 99))
     lead_h = sieve.parse(cells["lead"], _whole("a lead", -999, 999))
-    lat = sieve.parse(cells["lat"], lambda text: values.tenths(text or "0N", "ns"))
-    lon = sieve.parse(cells["lon"], lambda text: values.tenths(text or "0W", "ew"))
+    lat, lon = _position(sieve, cells)
     wind_kt = sieve.parse(cells["wind"], values.number)
     rank = technique.parsed(lambda text: _OBSERVATIONS.get(text, -1), int)
-    observed, unplaced = rank >= 0, (lat == 0) & (lon == 0)
+    observed, is_best_track = rank >= 0, rank == Rank.TRACK
     sieve.skip("an observation cannot lie ahead of its own time", observed & (lead_h > 0))
-    minutes = np.nan_to_num(cells["minutes"].parsed(_whole("minutes", 0, 59))) * (rank == Rank.TRACK)
     storm = ids.atcf_ids(number, start)
     if jobs[0].worldwide and (north := sieve.good & (lat > 0)).any():
         storm[north] = ids.northern_ids(cells["basin"][north].words(), number[north], start[north])
@@ -128,15 +147,15 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
     return sieve.rows(
         storm=storm,
         name=cells["name"].tidied(ids.proper_name).only(observed),
-        time=start + (60 * np.nan_to_num(lead_h) + minutes).astype("timedelta64[m]"),
-        lat=np.where(unplaced, np.nan, lat),
-        lon=np.where(unplaced, np.nan, lon),
+        time=_valid_times(cells, start, lead_h, is_best_track),
+        lat=lat,
+        lon=lon,
         wind=wind_kt,
         source=technique.tidied(lambda text: JTWC if text in _OBSERVATIONS else text),
         rank=np.where(observed, np.where(lead_h < 0, Rank.RECALLED, rank), Rank.TRACK),
         base_time=np.where(observed, NO_TIME, start),
         final=sieve.by_job(lambda job: _is_season_zip(job.file.container), bool) & observed,
-        deck=CellColumn.listed(job.deck("atcf") for job in jobs)[cells.job].only(rank == Rank.TRACK),
+        deck=CellColumn.listed(job.deck("atcf") for job in jobs)[cells.job].only(is_best_track),
         **extents,
     )
 

@@ -108,7 +108,8 @@ def _entries(job: Job) -> Iterator[Entry]:
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
     cells = entry_cells.cells(jobs, _entries, _NAMES)
     sieve = Sieve(jobs, cells)
-    base_time, storm = times.TimeStyle().read(cells["base_time"], sieve), cells["storm"].words()
+    base_time = times.TimeStyle().read(cells["base_time"], sieve)
+    storm = cells["storm"].words()
     return sieve.rows(
         # The number need not be JTWC's, nor stay the same. So a named storm is matched by its name and place alone.
         storm=np.where(cells["name"].equals(""), storm, ""),

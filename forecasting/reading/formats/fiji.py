@@ -62,7 +62,8 @@ def _answered_start(job: Job, time: np.ndarray) -> np.datetime64:
 
 
 def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
-    header, places = _header(table), {"Time": _time_place(table.heading)} | table.places(*_COLUMNS)
+    header = _header(table)
+    places = {"Time": _time_place(table.heading)} | table.places(*_COLUMNS)
     extents = wind_radii.places(table, ("Gale", "Storm", "Hurricane"), "{quadrant}{word}Radius", "{word}Radius")
     cells = headed_cells.cells(table, places | extents)
     sieve = Sieve([job], cells)

@@ -12,7 +12,7 @@ from forecasting.reading.formats import grid, plain_table
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import Job, Reader, one_by_one
 from forecasting.reading.plain_tables import table_rows
-from forecasting.reading.plain_tables.layout import is_heading, layout
+from forecasting.reading.plain_tables.layout import Layout, is_heading, layout
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,7 @@ def _column(values: pd.Series, *, numbers: bool, times: bool) -> CellColumn:
     return CellColumn.of(pa.chunked_array([pa.array(values.astype("str").fillna(""), pa.large_string())]))
 
 
-def read(job: Job) -> pd.DataFrame:
-    assert isinstance(job.file, NamedFrame)
-    frame, heading = job.file.table, [str(name).strip() for name in job.file.table.columns]
-    if not is_heading(heading, job.options.wind_column):
-        raise plain_table.missing_column(job, heading)
-    lines = np.flatnonzero(frame.notna().any(axis=1))
-    if (frame := frame.iloc[lines]).empty:
-        return pd.DataFrame()
-    found = grid.Grid(job.file, "", lambda: iter(()), [], heading, (0, []))
-    plan = layout(job, found)
+def _columns(frame: pd.DataFrame, plan: Layout) -> dict[str, CellColumn]:
     columns = {}
     for role, place in table_rows.places(plan).items():
         if place < 0:
@@ -57,7 +48,26 @@ def read(job: Job) -> pd.DataFrame:
         else:
             is_whole_time = role == "base_time" or (role.startswith("time") and len(plan.time_places) == 1)
             columns[role] = _column(frame.iloc[:, place], numbers=role in table_rows.NUMBERS, times=is_whole_time)
-    cells = Cells(columns, np.zeros(len(frame), int), lines + job.file.first_line, np.full(len(frame), len(heading)))
+    return columns
+
+
+def read(job: Job) -> pd.DataFrame:
+    assert isinstance(job.file, NamedFrame)
+    frame = job.file.table
+    heading = [str(name).strip() for name in frame.columns]
+    if not is_heading(heading, job.options.wind_column):
+        raise plain_table.missing_column(job, heading)
+    lines = np.flatnonzero(frame.notna().any(axis=1))
+    if (frame := frame.iloc[lines]).empty:
+        return pd.DataFrame()
+    found = grid.Grid(job.file, delimiter="", rows=lambda: iter(()), above=[], heading=heading, first=grid.NO_LINE)
+    plan = layout(job, found)
+    cells = Cells(
+        _columns(frame, plan),
+        job=np.zeros(len(frame), int),
+        line=lines + job.file.first_line,
+        width=np.full(len(frame), len(heading)),
+    )
     final = frame["final"].eq(True).to_numpy(bool, na_value=False) if "final" in frame else False
     return table_rows.rows(job, found, plan, cells, final=final)
 

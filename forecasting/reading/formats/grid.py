@@ -14,6 +14,7 @@ from forecasting.reading.parsing.jobs import FileError
 
 Line = tuple[int, list[str]]
 """A row's line number and its cells."""
+NO_LINE: Line = (0, [])
 IsHeading = Callable[[list[str]], bool]
 TITLE_ROWS = 60
 DELIMITERS = ("\t", ";", "|", ",")
@@ -35,7 +36,7 @@ class Grid:
     above: list[list[str]]
     heading: list[str]
     first: Line
-    """The first row under the heading that holds anything; line 0 if there is none."""
+    """The first row under the heading that holds anything; `NO_LINE` if there is none."""
     heading_line: int = 0
 
     def places(self, *names: str) -> dict[str, int]:
@@ -46,11 +47,10 @@ class Grid:
 
 def quote_mark(text: str) -> str:
     """Databases quote with apostrophes. But a spreadsheet puts a lone one before a cell to keep it as text."""
-    top = (
-        "\n".join(line for line in text[:HEAD_BYTES].splitlines()[:TITLE_ROWS] if line[:1] != "#")
-        if "'" in text[:HEAD_BYTES]
-        else ""
-    )
+    head = text[:HEAD_BYTES]
+    if "'" not in head:
+        return '"'
+    top = "\n".join(line for line in head.splitlines()[:TITLE_ROWS] if not line.startswith("#"))
     rest, quoted = _SINGLY_QUOTED.subn("", top)
     return "'" if quoted and not _OPENING_QUOTE.search(rest) else '"'
 
@@ -59,12 +59,14 @@ def split(file: File, text: str, delimiter: str) -> Iterator[Line]:
     """The rows of a text from this file."""
     lines = io.StringIO(text, newline=None)
     if delimiter == " ":
-        yield from enumerate((list(map("".join, _SPACED.findall(line))) for line in lines), 1)
+        for number, line in enumerate(lines, 1):
+            yield number, ["".join(alternatives) for alternatives in _SPACED.findall(line)]
         return
     quote = quote_mark(text)
     # A quote left open in a comment would swallow the table.
     closed = (line.replace(quote, "") if line[:2] == "# " and line.count(quote) % 2 else line for line in lines)
-    reader, first = csv.reader(closed, delimiter=delimiter, quotechar=quote, skipinitialspace=True), 1
+    reader = csv.reader(closed, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    first = 1
     try:
         for cells in reader:
             yield first, cells
@@ -73,13 +75,20 @@ def split(file: File, text: str, delimiter: str) -> Iterator[Line]:
         raise FileError(file, f"line {first} is not part of a table ({error}). Check its quotes.") from None
 
 
+def _first_filled(rows: Iterator[Line]) -> Line:
+    for line, cells in rows:
+        if "".join(cells).strip() and not cells[0].startswith("# "):
+            return line, cells
+    return NO_LINE
+
+
 def _grid(
     file: File, delimiter: str, top: Iterator[Line], rows: Callable[[], Iterator[Line]], is_heading: IsHeading
 ) -> Grid | None:
     above: list[list[str]] = []
     for line, cells in islice(top, TITLE_ROWS + 1):
         if is_heading(cells):
-            first = next((row for row in top if "".join(row[1]).strip() and not row[1][0].startswith("# ")), (0, []))
+            first = _first_filled(top)
             # Spaces also lie inside headings. Cutting one there would part a column from its unit.
             if delimiter == " " and 0 < len(first[1]) < len(cells):
                 return None
@@ -100,7 +109,11 @@ def _delimiters(text: str) -> list[str]:
 
 def delimiter_of(file: File, line: str) -> str:
     """What divides this line into cells; any delimiter if it has only one."""
-    return next((each for each in _delimiters(line) if len(next(split(file, line, each))[1]) > 1), DELIMITERS[0])
+    for delimiter in _delimiters(line):
+        _, cells = next(split(file, line, delimiter))
+        if len(cells) > 1:
+            return delimiter
+    return DELIMITERS[0]
 
 
 def grids(file: File, is_heading: IsHeading) -> list[Grid]:

@@ -1,5 +1,7 @@
 """NOAA's IBTrACS CSV."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -13,17 +15,28 @@ from forecasting.tracks import ids, radii
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
 
-# CellColumn prefix: our name for the agency, its place in IFLAG, and its averaging period. The places count
-# from the end because v04r01 put a northern agency in the middle.
+
+@dataclass(frozen=True)
+class _Agency:
+    name: str
+    minutes: int
+    """The averaging period of its winds."""
+    flag_place: int | None
+    """Its letter in IFLAG. Southern agencies count from the end, because v04r01 put a northern one in the middle."""
+    weight: float = 1
+    """What each of its winds counts for when a storm's agency is chosen."""
+
+
 _AGENCIES = {
-    "USA": (JTWC, 0, 1),
-    "REUNION": (meteofrance.AGENCY, -9, 10),
-    "BOM": (bom_database.AGENCY, -8, 10),
-    "NADI": (fiji.AGENCY, -7, 10),
-    "WELLINGTON": ("MetService", -6, 10),
-    "NEUMANN": ("Neumann", -2, 1),
-    "WMO": ("WMO", None, 10),
+    "USA": _Agency(JTWC, minutes=1, flag_place=0, weight=1e6),
+    "REUNION": _Agency(meteofrance.AGENCY, minutes=10, flag_place=-9),
+    "BOM": _Agency(bom_database.AGENCY, minutes=10, flag_place=-8),
+    "NADI": _Agency(fiji.AGENCY, minutes=10, flag_place=-7),
+    "WELLINGTON": _Agency("MetService", minutes=10, flag_place=-6),
+    "NEUMANN": _Agency("Neumann", minutes=1, flag_place=-2, weight=1e-3),
+    "WMO": _Agency("WMO", minutes=10, flag_place=None, weight=1e-6),
 }
+"""By the prefix of their columns."""
 _COLUMNS = ["SID", "NAME", "ISO_TIME", "LAT", "LON", "TRACK_TYPE", "IFLAG", "USA_ATCF_ID", "WMO_AGENCY"]
 _COLUMNS += [f"{prefix}_{field}" for prefix in _AGENCIES for field in ("LAT", "LON", "WIND")]
 _RADII = {
@@ -39,24 +52,27 @@ _IS_HEADING = grid.having("SID", "ISO_TIME")
 
 
 def _atcf_id(text: str) -> str:
-    return found if ids.family(found := f"SH{text[2:]}") == ids.ATCF and text.startswith("S") else ""
+    southern = f"SH{text[2:]}"
+    return southern if text.startswith("S") and ids.family(southern) == ids.ATCF else ""
 
 
 def _chosen_agencies(cells: Cells) -> np.ndarray:
     """JTWC's winds if there are any; else the agency with the most, and the mixed WMO column only as a last resort."""
     storm = cells["SID"].codes
     counts = [np.bincount(storm, cells[f"{prefix}_WIND"].parsed(values.number) > 0) for prefix in _AGENCIES]
-    return (np.transpose(counts) * [1e6, 1, 1, 1, 1, 1e-3, 1e-6]).argmax(axis=1)[storm]
+    scores = np.transpose(counts) * [agency.weight for agency in _AGENCIES.values()]
+    return scores.argmax(axis=1)[storm]
 
 
 def _skip_not_observed(sieve: Sieve, cells: Cells, prefix: str, rows: np.ndarray) -> None:
-    if (place := _AGENCIES[prefix][1]) is not None:
+    if (place := _AGENCIES[prefix].flag_place) is not None:
         made_up = cells["IFLAG"].parsed(lambda flags: len(flags) > 9 and flags[place] in "PI", bool)
         sieve.skip("interpolated by IBTrACS from later fixes", rows & made_up)
     else:
         # The WMO column passes from one agency to the next as the storm moves.
         named = pd.Series(cells["WMO_AGENCY"].words()).replace("", None).groupby(cells["SID"].codes)
-        sieve.skip("another agency's wind", rows & (named.ffill().fillna("") != named.transform("last").fillna("")))
+        at_the_time, at_the_end = named.ffill().fillna(""), named.transform("last").fillna("")
+        sieve.skip("another agency's wind", rows & (at_the_time != at_the_end))
 
 
 def _agency_values(cells: Cells, prefix: str) -> list[np.ndarray]:
@@ -91,19 +107,23 @@ def _southern(job: Job, table: grid.Grid) -> Cells:
 
 def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
     cells = _southern(job, table)
-    sieve, chosen, found = Sieve([job], cells), _chosen_agencies(cells), np.empty((3, len(cells)))
+    sieve = Sieve([job], cells)
+    chosen = _chosen_agencies(cells)
+    lat, lon, wind = np.empty((3, len(cells)))
     time = TimeStyle.of(job, cells["ISO_TIME"]).read(cells["ISO_TIME"], sieve)
     for number, prefix in enumerate(_AGENCIES):
         if (rows := chosen == number).any():
             _skip_not_observed(sieve, cells, prefix, rows)
-            found[:, rows] = _agency_values(cells.take(rows), prefix)
+            lat[rows], lon[rows], wind[rows] = _agency_values(cells.take(rows), prefix)
     return sieve.rows(
         storm=cells["SID"],
         name=cells["NAME"].tidied(ids.proper_name),
         time=time,
-        **dict(zip(("lat", "lon", "wind"), found, strict=True)),
-        minutes=np.array([minutes for *_, minutes in _AGENCIES.values()])[chosen],
-        source=CellColumn.listed(agency for agency, *_ in _AGENCIES.values())[chosen],
+        lat=lat,
+        lon=lon,
+        wind=wind,
+        minutes=np.array([agency.minutes for agency in _AGENCIES.values()])[chosen],
+        source=CellColumn.listed(agency.name for agency in _AGENCIES.values())[chosen],
         deck=job.deck("ibtracs"),
         final=cells["TRACK_TYPE"].matches("(?i)^main$"),
         atcf_id=cells["USA_ATCF_ID"].tidied(_atcf_id),

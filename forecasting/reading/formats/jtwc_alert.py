@@ -12,6 +12,7 @@ from forecasting.reading.parsing import entry_cells
 from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.sections import sections
 from forecasting.tracks import ids
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
@@ -35,16 +36,14 @@ def _fix(job: Job, alert: str) -> dict[str, object]:
 
 
 def _entries(job: Job) -> Iterator[Entry]:
-    text, line, before = job.file.text.upper(), 1, 0
-    titles = list(_TITLE.finditer(text))
-    for title, end in zip(titles, [*(title.start() for title in titles[1:]), len(text)], strict=False):
-        line, before = line + text.count("\n", before, title.start()), title.start()
-        yield line, title.groupdict() | _fix(job, text[title.end() : end])
+    for alert in sections(job.file.text.upper(), _TITLE):
+        yield alert.line, alert.heading.groupdict() | _fix(job, alert.text)
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
     cells = entry_cells.cells(jobs, _entries, _NAMES)
-    sieve, time = Sieve(jobs, cells), cells["time"].parsed(datetime.fromisoformat, "M8[us]")
+    sieve = Sieve(jobs, cells)
+    time = cells["time"].parsed(datetime.fromisoformat, "M8[us]")
     sieve.skip("the alert gives no centre with a time and a wind; its .tcw file lists the fixes", np.isnat(time))
     return sieve.rows(
         storm=ids.atcf_ids(cells["number"].parsed(int), time),

@@ -55,11 +55,13 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
     cells = entry_cells.cells(jobs, _entries, _NAMES)
-    sieve, is_past = Sieve(jobs, cells), ~cells["past"].equals("")
+    sieve = Sieve(jobs, cells)
+    is_past = ~cells["past"].equals("")
     start = times.TimeStyle().read(cells["start"], sieve)
     sieve.skip("the line is cut short", cells["wind"].equals(""))
     past = times.TimeStyle().read(cells["past"], sieve, among=is_past)
     time = np.where(is_past, past, start + cells["lead"].parsed(float).astype("m8[h]"))
+    listed_by_alert = is_past & cells["alert"].equals("yes")  # An alert may be dated before its last fix.
     return sieve.rows(
         storm=ids.atcf_ids(cells["number"].parsed(int), start),
         name=cells["name"].words(ids.proper_name),
@@ -69,7 +71,7 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         wind=sieve.parse(cells["wind"], float),
         source=JTWC,
         rank=Rank.WARNING.value,
-        base_time=np.where((time > start) & ~(is_past & cells["alert"].equals("yes")), start, NO_TIME),
+        base_time=np.where((time > start) & ~listed_by_alert, start, NO_TIME),
         **wind_radii.read(sieve, cells),
     )
 

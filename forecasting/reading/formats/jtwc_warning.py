@@ -80,7 +80,8 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
     cells = entry_cells.cells(jobs, _entries, _NAMES)
-    sieve, start = Sieve(jobs, cells), cells["start"].parsed(datetime.fromisoformat, "M8[us]")
+    sieve = Sieve(jobs, cells)
+    start = cells["start"].parsed(datetime.fromisoformat, "M8[us]")
     sieve.skip(
         "the warning is cut short or damaged, or its time is not in the month given",
         np.isnat(start) | cells["wind"].equals(""),

@@ -122,7 +122,8 @@ def _entries(job: Job) -> Iterator[Entry]:
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
     cells = entry_cells.cells(jobs, _entries, _NAMES)
-    sieve, error = Sieve(jobs, cells), cells["error_h"].parsed(float).astype("m8[h]")
+    sieve = Sieve(jobs, cells)
+    error = cells["error_h"].parsed(float).astype("m8[h]")
     time, start = (cells[name].parsed(datetime.fromisoformat, "M8[us]") - error for name in ("time", "start"))
     return sieve.rows(
         storm=cells["storm"].words(),

@@ -26,7 +26,7 @@ _ROWS = {
 
 
 def _entries(job: Job) -> Iterator[Entry]:
-    for printout in printouts.printouts(job, _HEADING):
+    for printout in printouts.runs(job, _HEADING):
         rows = {name: printout.series(*row) for name, row in _ROWS.items()}
         yield from printout.entries(printout.heading.groupdict(), **rows)
 

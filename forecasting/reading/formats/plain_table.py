@@ -21,7 +21,8 @@ def read(job: Job) -> pd.DataFrame:
     found = grid.grids(job.file, lambda cells: is_heading(cells, job.options.wind_column))
     if not found:
         _refuse_with_a_cause(job)
-    if not (found := found or unheaded.grids(job)):
+        found = unheaded.grids(job)
+    if not found:
         raise job.error(
             "unknown format. Give an ATCF deck, an agency's file, or a table headed storm,time,lat,lon,wind_kt "
             f"under at most {grid.TITLE_ROWS} other rows."

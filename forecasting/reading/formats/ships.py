@@ -32,15 +32,19 @@ _ROWS = {
 _CLEAR_MOTION_KT, _CLEAR_STEP_DEG = 3, 0.25
 
 
+def _from_south_or_west(cell: str, towards: str) -> str:
+    """Degrees west may be negative or above 180; a minus on degrees south only says it twice."""
+    if not cell.startswith(("-", "−")):
+        return cell and f"-{cell}"
+    return f"-{cell[1:]}" if towards == "S" else cell[1:]
+
+
 def _signed(row: Series) -> Series:
-    """Degrees north or east. Degrees west may be negative or above 180; a minus on degrees south only says it twice."""
+    """In degrees north or east."""
     towards = row.label["towards"].upper()
     if towards in "NE":
         return row
-    kept_sign = "-" if towards == "S" else ""
-    return replace(
-        row, cells=[cell and (kept_sign + cell[1:] if cell[0] in "-−" else f"-{cell}") for cell in row.cells]
-    )
+    return replace(row, cells=[_from_south_or_west(cell, towards) for cell in row.cells])
 
 
 def _is_mirrored(printout: Printout, lat: Series, lon: Series) -> bool:
@@ -55,8 +59,9 @@ def _is_mirrored(printout: Printout, lat: Series, lon: Series) -> bool:
 
 
 def _entries(job: Job) -> Iterator[Entry]:
-    for printout in printouts.printouts(job, _HEADING):
-        heading, rows = printout.heading, {name: printout.series(*row) for name, row in _ROWS.items()}
+    for printout in printouts.runs(job, _HEADING):
+        heading = printout.heading
+        rows = {name: printout.series(*row) for name, row in _ROWS.items()}
         lat, lon = _signed(rows["lat"]), _signed(rows["lon"])
         if heading["basin"] in printouts.SOUTHERN_BASINS and _is_mirrored(printout, lat, lon):
             raise job.error(

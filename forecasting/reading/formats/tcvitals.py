@@ -56,7 +56,8 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
     day = cells["day"].parsed(lambda text: int(text if len(text) == 8 else times.full_year(text)))
     time = times.coded(np.nan_to_num(10_000 * day + cells["clock"].parsed(int)).astype(int))
     sieve.skip("not a valid time", np.isnat(time))
-    [unit] = {job.unit("m/s") for job in jobs}
+    for job in jobs:
+        job.unit("m/s")
     return sieve.rows(
         storm=ids.atcf_ids(cells["storm"].parsed(lambda text: int(text[:2])), time),
         name=cells["name"].words(ids.proper_name),
@@ -64,7 +65,7 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         lat=sieve.parse(cells["lat"], lambda text: values.tenths(text, "ns")),
         lon=sieve.parse(cells["lon"], lambda text: values.tenths(text, "ew")),
         wind=cells["wind"].parsed(float),
-        unit=unit,
+        unit="m/s",
         source=cells["centre"].words(lambda centre: JTWC if centre in _JTWC_CENTRES else centre),
         rank=Rank.VITALS.value,
         **_radii(sieve, cells),

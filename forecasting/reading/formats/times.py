@@ -77,7 +77,8 @@ def instants(year: np.ndarray, month: np.ndarray, day: np.ndarray, hour: np.ndar
 
 def coded(digits: np.ndarray) -> np.ndarray:
     """From numbers of the form YYYYMMDDHHMM."""
-    return instants(digits // 10**8, *(digits // 100**place % 100 for place in (3, 2, 1, 0)))
+    date, clock = digits // 10_000, digits % 10_000
+    return instants(year=date // 10_000, month=date // 100 % 100, day=date % 100, hour=clock // 100, minute=clock % 100)
 
 
 def full_year(digits: str) -> str:
@@ -91,7 +92,12 @@ def _number(text: str) -> int:
 
 
 def _ahead_min(zone: str) -> int:
-    return int(zone[0] + "1") * (60 * int(zone[1:3]) + int(zone[4:])) if ":" in zone else 0
+    """From +11:00, or from Z or UTC."""
+    if ":" not in zone:
+        return 0
+    hours, minutes = zone[1:].split(":")
+    size_min = 60 * int(hours) + int(minutes)
+    return -size_min if zone.startswith("-") else size_min
 
 
 def _instants_of(parts: pa.StructArray, utc_offset_h: float) -> np.ndarray:
@@ -101,7 +107,7 @@ def _instants_of(parts: pa.StructArray, utc_offset_h: float) -> np.ndarray:
         distinct = parts.field(name).dictionary_encode()
         return np.array([number(text) for text in distinct.dictionary.tolist()], int)[distinct.indices]
 
-    local = instants(*map(numbers, ("year", "month", "day", "hour", "minute")))
+    local = instants(numbers("year"), numbers("month"), numbers("day"), numbers("hour"), numbers("minute"))
     ahead_min = numbers("zone", lambda zone: _ahead_min(zone) if zone else round(60 * utc_offset_h))
     return local + ((numbers("second") >= 30) - ahead_min) * _MINUTE
 
@@ -156,7 +162,8 @@ def _as_iso(text: str) -> str:
 
 def parse(texts: pa.Array, day_first: bool = True, utc_offset_h: float = 0) -> np.ndarray:
     """Times as people and spreadsheets write them, to the nearest minute. NaT for what is no time."""
-    found, rows = np.full(len(texts), NO_TIME), np.flatnonzero(pc.not_equal(texts, ""))
+    found = np.full(len(texts), NO_TIME)
+    rows = np.flatnonzero(pc.not_equal(texts, ""))
     left = texts.take(rows)
     attempts: tuple[tuple[Callable[[pa.Array], pa.Array], tuple[str, ...]], ...] = (
         (lambda texts: texts, (_ISO, _CODED)),
@@ -195,13 +202,18 @@ def _undecided(texts: pa.Array) -> pa.Array:
     return pc.extract_regex(plain, _UNDECIDED).drop_null().field("date").unique()
 
 
+def _plausibility(reading: np.ndarray) -> tuple[int, int]:
+    """How many of the dates exist, and then how many follow the day before."""
+    days = np.unique(reading[~np.isnat(reading)])
+    return len(days), int(np.sum(np.diff(days) == np.timedelta64(1, "D")))
+
+
 def _evident_day_first(dates: pa.Array) -> bool | None:
     """The order under which all dates exist or, failing that, days follow one another. None if neither."""
     readings = parse(pa.concat_arrays([_year_first(dates, order) for order in (True, False)])).reshape(2, -1)
     if np.array_equal(readings[0], readings[1], equal_nan=True):
         return True
-    days = (np.unique(reading[~np.isnat(reading)]) for reading in readings)
-    day_first, month_first = ((len(each), int(np.sum(np.diff(each) == np.timedelta64(1, "D")))) for each in days)
+    day_first, month_first = map(_plausibility, readings)
     return None if day_first == month_first else day_first > month_first
 
 

@@ -47,7 +47,8 @@ def bearing(text: str) -> float:
     """Degrees clockwise from north, or a point of the compass such as NW."""
     if (point := _plain(text).replace("o", "w").upper()) in _COMPASS:
         return 22.5 * _COMPASS.index(point)
-    degrees, rest = quantity(text) if not point.isalpha() or _plain(text) in MISSING else (nan, point)
+    is_a_word = point.isalpha() and _plain(text) not in MISSING
+    degrees, rest = (nan, point) if is_a_word else quantity(text)
     if rest not in ("", "°", "deg") or degrees < 0 or degrees > 360:
         raise ValueError(f"{quoted(text)} is not a direction")
     return degrees
@@ -61,14 +62,16 @@ def _degrees(text: str, hemispheres: str, unsigned: int = 1) -> float:
         return nan
     if re.fullmatch(r"[+-]?\d(\.\d+)?e[+-]\d\d?", plain):  # A spreadsheet's scientific format.
         plain = f"{float(plain):f}"
-    match = _ANGLE.fullmatch(plain)
-    letter = (match[1] + match[6]).replace("o", "w") if match else "?"  # ouest
-    if not match or letter not in ("", *hemispheres) or (match[2] == "-" and letter == hemispheres[0]):
-        raise ValueError(f"{quoted(text)} is not a {'latitude' if hemispheres == 'ns' else 'longitude'}")
-    size = float(match[3]) + float(match[4] or 0) / 60 + float(match[5] or 0) / 3600
-    if match[2] == "-" or letter == hemispheres[1]:
-        return -size
-    return size if letter or match[2] else size * unsigned
+    positive, negative = hemispheres
+    if angle := _ANGLE.fullmatch(plain):
+        before, sign, degrees, minutes, seconds, after = angle.groups()
+        letter = (before + after).replace("o", "w")  # ouest
+        size = float(degrees) + float(minutes or 0) / 60 + float(seconds or 0) / 3600
+        if letter == negative or (sign == "-" and not letter):
+            return -size
+        if sign != "-" and letter in ("", positive):
+            return size if letter or sign else size * unsigned
+    raise ValueError(f"{quoted(text)} is not a {'latitude' if hemispheres == 'ns' else 'longitude'}")
 
 
 def latitude(text: str, unsigned: int = 1) -> float:

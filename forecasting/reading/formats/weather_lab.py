@@ -54,7 +54,8 @@ def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
     places = {_RADII[heading]: place for heading, place in found.places(*_RADII).items() if place >= 0}
     places |= found.places("sample", *_COLUMNS)
     cells = headed_cells.cells(found, places, numbers=places.keys() - _TEXTS)
-    sieve, track = Sieve([job], cells), cells["track_id"]
+    sieve = Sieve([job], cells)
+    track = cells["track_id"]
     table_rows.skip_misshapen(sieve, cells, found, max(places.values()))
     sieve.skip("a system that has not formed, or has no id", ~track.matches(r"^[A-Z]{2}\d\d"))
     style = TimeStyle.of(job, cells["valid_time"])

@@ -77,7 +77,9 @@ class CellColumn:
 
     def attempt(self, parse: Callable[[str], Any], dtype: Any) -> tuple[np.ndarray, dict[int, str]]:
         """The values, NaN or NaT where `parse` raises ValueError; and the error for each such code."""
-        used, values, reasons = self.used(), np.empty(len(self.texts), dtype), {}
+        used = self.used()
+        values = np.empty(len(self.texts), dtype)
+        reasons = {}
         for code, text in zip(used.tolist(), self.texts.take(used).tolist(), strict=True):
             try:
                 values[code] = parse(text)
@@ -86,6 +88,7 @@ class CellColumn:
         return values[self.codes], reasons
 
     def parsed(self, parse: Callable[[str], Any], dtype: Any = float) -> np.ndarray:
+        """The values, NaN or NaT where `parse` raises ValueError. Unlike `Sieve.parse`, this reports nothing."""
         return self.attempt(parse, dtype)[0]
 
     def words(self, tidy: Callable[[str], str] = str) -> np.ndarray:
@@ -103,6 +106,8 @@ class CellColumn:
 
 @dataclass(frozen=True)
 class Cells:
+    """The rows of one file or of several, as named columns of text."""
+
     columns: dict[str, CellColumn]
     job: np.ndarray
     """Each row's place among the files that are read together."""
@@ -124,8 +129,10 @@ class Cells:
     def of_lines(columns: dict[str, CellColumn], sizes: Sequence[int], width: np.ndarray) -> "Cells":
         """From the lines of files of these sizes, less blank lines and comments, which the first column shows."""
         job = np.repeat(np.arange(len(sizes)), sizes)
-        line = np.arange(len(job)) + 1 - (np.cumsum(sizes) - sizes)[job]
-        return Cells(columns, job, line, width).take(next(iter(columns.values())).matches("^,*[^,#]"))
+        lines_before = np.cumsum(sizes) - sizes
+        line = np.arange(len(job)) + 1 - lines_before[job]
+        first_column = next(iter(columns.values()))
+        return Cells(columns, job, line, width).take(first_column.matches("^,*[^,#]"))
 
     def __len__(self) -> int:
         return len(self.line)

@@ -54,9 +54,11 @@ def _split(lines: bytes, places: np.ndarray) -> _Block:
     fields[fields >= line_ends] = len(ends) - 1
     starts = offsets.take(fields)
     sizes = ends.take(fields) - starts
-    words = np.ndarray(len(lines) + 1, f"V{_WORD}", padded, strides=(1,))[starts].view("<u8")
+    word_at_each_byte = np.ndarray(len(lines) + 1, f"V{_WORD}", padded, strides=(1,))
+    words = word_at_each_byte[starts].view("<u8")
     words &= _MASKS.take(sizes, mode="clip")
-    texts, is_long = pa.LargeStringArray.from_buffers(len(ends), *map(pa.py_buffer, (offsets, padded))), sizes > _WORD
+    is_long = sizes > _WORD
+    texts = pa.LargeStringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(padded))
     long_texts = [texts.take(row[long]) if long.any() else _NONE for row, long in zip(fields, is_long, strict=True)]
     return _Block(width, words, is_long, long_texts)
 
@@ -67,10 +69,8 @@ def _encoded(chunks: list[Any]) -> pa.DictionaryArray:
 
 def _column(blocks: list[_Block], field: int) -> CellColumn:
     short = _encoded([block.words[field] for block in blocks])
-    texts, codes = (
-        pa.array(short.dictionary.to_numpy().view(f"S{_WORD}").tolist(), _NONE.type),
-        short.indices.to_numpy(),
-    )
+    texts = pa.array(short.dictionary.to_numpy().view(f"S{_WORD}").tolist(), pa.large_string())
+    codes = short.indices.to_numpy()
     if len(long := _encoded([block.long_texts[field] for block in blocks])):
         codes = codes.copy()
         codes[np.concatenate([block.is_long[field] for block in blocks])] = len(texts) + long.indices.to_numpy()

@@ -60,7 +60,8 @@ class Sieve:
 
         A row for which `parse` raises ValueError is skipped, with the error as the reason.
         """
-        rows, values = np.flatnonzero(self.good & among), np.full(len(self.good), np.array(None, dtype))
+        rows = np.flatnonzero(self.good & among)
+        values = np.full(len(self.good), np.array(None, dtype))
         values[rows], reasons = column[rows].attempt(parse, dtype)
         if reasons:
             failed = rows[np.isin(column.codes[rows], list(reasons))]

@@ -12,6 +12,7 @@ from forecasting.reading.formats import times, values
 from forecasting.reading.parsing.cells import Cells, Entry
 from forecasting.reading.parsing.jobs import OUTSIDE, Job
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.sections import sections
 from forecasting.tracks import ids
 from forecasting.tracks.notes import Code
 from forecasting.tracks.units import MAX_SHEAR_KT
@@ -60,15 +61,13 @@ class Printout:
             yield rows["shear"].line, {**run, **{name: row.cells[place] for name, row in rows.items()}}
 
 
-def printouts(job: Job, heading: re.Pattern[str]) -> Iterator[Printout]:
+def runs(job: Job, heading: re.Pattern[str]) -> Iterator[Printout]:
     """Each run in a file, from its heading to the next."""
     text = re.sub(r"\r\n?", "\n", job.file.text).replace("\xa0", " ")
-    headings, line, start = list(heading.finditer(text)), 1, 0
-    if not headings:
+    if not heading.search(text):
         raise job.error("the heading that gives the storm and the time is missing or damaged. Give the whole file.")
-    for found, end in zip(headings, [*(each.start() for each in headings[1:]), len(text)], strict=True):
-        line, start = line + text.count("\n", start, found.start()), found.start()
-        yield Printout(job, found, text[start:end], line)
+    for run in sections(text, heading):
+        yield Printout(job, run.heading, run.text, run.line)
 
 
 def _lead_h(text: str) -> float:
@@ -89,8 +88,10 @@ def rows(jobs: Sequence[Job], cells: Cells, *, direction_is_heading: bool) -> pd
     sieve.skip(OUTSIDE, ~np.isin(cells["basin"].words(str.upper), SOUTHERN_BASINS), Code.OUTSIDE)
     base_time = times.TimeStyle().read(cells["base_time"], sieve)
     lead_h = sieve.parse(cells["lead"], _lead_h)
-    lat, lon = sieve.parse(cells["lat"], values.latitude), sieve.parse(cells["lon"], values.longitude)
-    wind, shear_kt = sieve.parse(cells["wind"], values.number), sieve.parse(cells["shear"], _shear_kt)
+    lat = sieve.parse(cells["lat"], values.latitude)
+    lon = sieve.parse(cells["lon"], values.longitude)
+    wind = sieve.parse(cells["wind"], values.number)
+    shear_kt = sieve.parse(cells["shear"], _shear_kt)
     direction_deg = sieve.parse(cells["direction"], values.bearing)
     from_deg = (direction_deg + 180) % 360 if direction_is_heading else direction_deg
     # Columns go on after a run has lost its storm.

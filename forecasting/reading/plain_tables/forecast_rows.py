@@ -69,19 +69,25 @@ def _last_fix_times(time: np.ndarray, observed: np.ndarray, storm: CellColumn) -
     return pd.Series(time).where(observed).groupby(storm.words()).transform("max").to_numpy("datetime64[us]")
 
 
+def _is_in_a_run(lead: np.ndarray, aid: CellColumn, called_forecast: np.ndarray) -> np.ndarray:
+    """A row at lead 0 is an observation, unless it is called a forecast or its aid has later leads."""
+    ahead = lead > np.timedelta64(0)
+    of_forecasting_aid = np.isin(aid.codes, aid.codes[ahead]) & ~aid.equals("")
+    return ahead | ((lead == np.timedelta64(0)) & (called_forecast | of_forecasting_aid))
+
+
 def valid_and_base_times(
     job: Job, sieve: Sieve, cells: Cells, table: Layout, style: TimeStyle, time: np.ndarray, storm: CellColumn
 ) -> tuple[np.ndarray, np.ndarray]:
     """The base time is NaT for an observation. A forecast is skipped if the table does not show when it began."""
-    stated, called_forecast = ~cells["base_time"].equals(""), cells["kind"].matches(_FORECAST)
+    stated = ~cells["base_time"].equals("")
+    called_forecast = cells["kind"].matches(_FORECAST)
     base_time = style.read(cells["base_time"], sieve, stated)
     if table.places["lead"] >= 0:
         lead = _leads(sieve, cells["lead"], table, ~stated | bool(table.times_are_starts))
         time, start = _by_lead(job, sieve, table, time, lead, storm)
-        ahead, aid = lead > np.timedelta64(0), cells["aid"]
-        forecasting_aid = np.isin(aid.codes, aid.codes[ahead]) & ~aid.equals("")
-        first_of_run = (lead == np.timedelta64(0)) & (called_forecast | forecasting_aid)
-        base_time = np.where(stated, base_time, np.where(ahead | first_of_run, start, NO_TIME))
+        run_start = np.where(_is_in_a_run(lead, cells["aid"], called_forecast), start, NO_TIME)
+        base_time = np.where(stated, base_time, run_start)
     if (undated := called_forecast & np.isnat(base_time) & sieve.good).any():
         last_fix = _last_fix_times(time, sieve.good & ~undated & np.isnat(base_time), storm)
         sieve.skip(_NO_START, undated & ~(time >= last_fix))

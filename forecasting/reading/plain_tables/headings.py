@@ -72,8 +72,9 @@ def unit(text: str) -> str | None:
 
 
 def averaging_minutes(text: str) -> int | None:
-    match = re.search(rf"\b{_PERIOD}\b", _words(text))
-    return None if not match else 10 if match[1] in ("10", "ten") else 1
+    if not (match := re.search(rf"\b{_PERIOD}\b", _words(text))):
+        return None
+    return 10 if match[1] in ("10", "ten") else 1
 
 
 def hemisphere_signs(lat_heading: str, lon_heading: str) -> tuple[int, int]:
@@ -91,7 +92,8 @@ def radius_fields(heading: str) -> list[str]:
     if not threshold or not (quadrant or _RADIUS.search(words)):
         return []
     threshold_kt = int(threshold[1] or _FORCES_KT[threshold[3]])
-    return [radii.column(threshold_kt, each) for each in ([quadrant[1] + quadrant[2]] if quadrant else radii.QUADRANTS)]
+    quadrants = [quadrant[1] + quadrant[2]] if quadrant else radii.QUADRANTS
+    return [radii.column(threshold_kt, each) for each in quadrants]
 
 
 def per_nautical_mile(heading: str) -> float | None:

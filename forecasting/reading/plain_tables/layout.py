@@ -13,8 +13,7 @@ from forecasting.tracks.notes import Code
 Roles = dict[str, list[int]]
 
 
-_OPTIONAL: tuple[str, ...] = ("storm", "name", "atcf_id", "base_time", "lead", "kind", "aid", "agency")
-_OPTIONAL += ("member", "shear", "shear_from")
+_OPTIONAL = ("storm", "name", "atcf_id", "base_time", "lead", "kind", "aid", "agency", "member", "shear", "shear_from")
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,9 @@ def _wind_column(job: Job, heading: list[str], titles: list[str], roles: Roles) 
 
 def _utc_offset_h(job: Job, title: str) -> float:
     if match := times.OFFSET.search(title):
-        return int(match[1] + "1") * (int(match[2]) + int(match[3] or 0) / 60)
+        sign, hours, minutes = match.groups()
+        size_h = int(hours) + int(minutes or 0) / 60
+        return -size_h if sign == "-" else size_h
     words = re.findall(r"[A-Z]+", title.upper())
     if zones := [times.ZONES_H[word] for word in words if word in times.ZONES_H]:
         return zones[0]
@@ -136,18 +137,20 @@ def _said_above(table: grid.Grid, about: str) -> str:
 def _units_row(table: grid.Grid) -> grid.Line:
     _, cells = table.first
     is_units = not re.search(r"\d{3}|\d[/.:]", "".join(cells)) and any(map(headings.unit, cells))
-    return table.first if is_units else (0, [])
+    return table.first if is_units else grid.NO_LINE
 
 
 def layout(job: Job, table: grid.Grid) -> Layout:
     units_line, units_row = _units_row(table)
     roles = headings.roles(table.heading)
     titles = [" ".join(parts).strip() for parts in zip_longest(table.heading, units_row, fillvalue="")]
-    time, wind = _time_columns(roles), _wind_column(job, table.heading, titles, roles)
+    time = _time_columns(roles)
+    wind = _wind_column(job, table.heading, titles, roles)
     places = {"wind": wind, "lat": -1, "lon": -1, "position": -1} | _position_places(job, roles)
     places |= {role: roles.get(role, [-1])[0] for role in _OPTIONAL}
     title = {role: titles[place] if place >= 0 else "" for role, place in places.items()}
     about_wind = _said_above(table, r"wind|vent\b|unit")
+    about_time = " ".join(titles[column] for column in time) + _said_above(table, r"times\b|time zone|heures")
     minutes = headings.averaging_minutes(titles[wind]) or headings.averaging_minutes(about_wind)
     unit = headings.unit(titles[wind]) or headings.unit(about_wind) or job.options.unit
     lat_sign, lon_sign = headings.hemisphere_signs(title["lat"] or title["position"], title["lon"] or title["position"])
@@ -158,9 +161,7 @@ def layout(job: Job, table: grid.Grid) -> Layout:
         unit=unit,
         ten_minute=minutes == 10 if minutes else job.options.ten_minute,
         says_period=minutes is not None,
-        utc_offset_h=_utc_offset_h(
-            job, " ".join(titles[column] for column in time) + _said_above(table, r"times\b|time zone|heures")
-        ),
+        utc_offset_h=_utc_offset_h(job, about_time),
         lat_sign=-1 if job.options.south else lat_sign,
         lon_sign=lon_sign,
         lon_first=bool(re.search(r"(?i)(lon|lng).*lat", title["position"])),

@@ -39,13 +39,15 @@ def _units(job: Job, column: CellColumn, table: Layout, given: np.ndarray) -> np
 
 
 def winds(job: Job, sieve: Sieve, cells: Cells, table: Layout) -> dict[str, Any]:
+    """The fields `wind`, `unit` and `minutes`."""
     if not table.ten_minute and not table.says_period:
         job.note(Code.ONE_MINUTE, "winds are 1-minute means")
     column, minutes = cells["wind"], 10 if table.ten_minute else 1
     wind = sieve.numbers(column, _wind)
     units = pd.Series(_units(job, column, table, wind > 0), dtype="str")
     wind_kt = to_knots(wind, units, minutes, OVERALL_FACTOR)
-    if not job.options.implausible and len(beyond := np.flatnonzero((wind_kt > MAX_WIND_KT + 0.005) & sieve.good)):
+    beyond = np.flatnonzero((wind_kt > MAX_WIND_KT + 0.005) & sieve.good)
+    if len(beyond) and not job.options.implausible:
         raise AmbiguousError(
             f"{job.file.label}, line {cells.line[beyond[0]]}: a wind of {wind[beyond[0]]:g} is beyond any cyclone's. "
             "Is it a pressure, or in another unit? Correct it, or leave it out.",
@@ -70,9 +72,9 @@ def shear(job: Job, cells: Cells, table: Layout) -> dict[str, np.ndarray]:
         return {}
 
     def in_its_unit(text: str) -> float:
-        shear, suffix = values.quantity(text)
+        speed, suffix = values.quantity(text)
         unit = headings.unit(suffix)
-        return shear * per_knot / PER_KNOT[unit] if unit else values.number(text)
+        return speed * per_knot / PER_KNOT[unit] if unit else values.number(text)
 
     per_knot = PER_KNOT[table.shear_unit]
     return {

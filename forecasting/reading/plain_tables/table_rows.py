@@ -25,7 +25,8 @@ _MIDNIGHT = re.compile(r"[ T]00:00(:00)?$")
 
 def _unguarded(text: str) -> str:
     """A text cell, less the apostrophe with which our own exports keep it from being a formula."""
-    return text[1:] if text[:1] == "'" and text[1:2] and text[1] in FORMULA_START else text
+    is_guarded = len(text) > 1 and text[0] == "'" and text[1] in FORMULA_START
+    return text[1:] if is_guarded else text
 
 
 def _joined_time(*parts: str) -> str:
@@ -84,12 +85,15 @@ def _sources(cells: Cells, storm: CellColumn, table: Layout, observed: np.ndarra
 
 def rows(job: Job, found: grid.Grid, table: Layout, cells: Cells, **more: Any) -> pd.DataFrame:
     """A table's rows, from its cells by role. `more` are further fields, as in `row_fields.py`."""
-    sieve, times = Sieve([job], cells), _times(cells, table)
+    sieve = Sieve([job], cells)
+    times = _times(cells, table)
     needed = (table.places[role] for role in ("wind", "lat", "lon", "position"))
     skip_misshapen(sieve, cells, found, max(*table.time_places, *needed))
     style = TimeStyle.of(job, times[sieve.good], table.utc_offset_h)
-    time, winds = style.read(times, sieve), speeds.winds(job, sieve, cells, table)
-    positions, (storm, name) = table_positions.read(sieve, cells, table), _storms(cells)
+    time = style.read(times, sieve)
+    winds = speeds.winds(job, sieve, cells, table)
+    positions = table_positions.read(sieve, cells, table)
+    storm, name = _storms(cells)
     time, base_time = forecast_rows.valid_and_base_times(job, sieve, cells, table, style, time, storm)
     return sieve.rows(
         storm=storm.tidied(lambda text: _unguarded(text) or job.options.name or ""),
