@@ -17,7 +17,7 @@ from forecasting.reading.plain_tables.layout import Layout, is_heading, layout
 
 @dataclass(frozen=True)
 class NamedFrame(File):
-    plain_table: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False)
+    table: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False)
     first_line: int = 2
     """The number of its first row in messages. In a file, that row would be under the heading."""
 
