@@ -7,9 +7,10 @@ import pandas as pd
 
 from forecasting.reading import cleaning, pieces
 from forecasting.reading.files import File
-from forecasting.reading.formats import reader_for
-from forecasting.reading.formats.base import Job, ReadOptions
-from forecasting.reading.formats.excerpt import Excerpt
+from forecasting.reading.formats.already_read import Excerpt
+from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.parsing.jobs import Job
+from forecasting.reading.recognition import reader_for
 from forecasting.support.errors import InputError
 from forecasting.tracks import matching
 from forecasting.tracks.course import Course, courses
@@ -35,6 +36,7 @@ def belonging_to(runs: Excerpt, storms: Mapping[str, Course]) -> Excerpt | None:
     if (rows := runs.rows).empty:
         return None
     piece = pieces.numbered(rows)
-    twins = matching.twins(dict(storms), courses(pieces.marks(rows.assign(piece=piece), "piece"), "piece"))
+    origins = pieces.marks(rows.assign(piece=piece), "piece")
+    twins = matching.twins(dict(storms), courses(origins, "piece"))
     ours = [rows[piece == twin].assign(storm=storm, atcf_id=storm, name="") for storm, twin in twins.items()]
     return replace(runs, rows=pd.concat(ours, ignore_index=True)) if ours else None

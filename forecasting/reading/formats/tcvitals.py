@@ -8,10 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forecasting.reading.formats import fields, times, values, wind_radii
-from forecasting.reading.formats.base import OUTSIDE, Job, Reader
-from forecasting.reading.formats.columns import Cells
-from forecasting.reading.formats.line_checks import Sieve
+from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import split_cells, wind_radii
+from forecasting.reading.parsing.cells import Cells
+from forecasting.reading.parsing.jobs import OUTSIDE, Job, Reader
+from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids, radii
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
@@ -48,14 +49,15 @@ def _radii(sieve: Sieve, cells: Cells) -> dict[str, np.ndarray]:
 
 
 def read(jobs: Sequence[Job]) -> pd.DataFrame:
-    cells = fields.cells((job.file.text.splitlines() for job in jobs), _split, _FIELDS | _RADII)
+    cells = split_cells.cells((job.file.text.splitlines() for job in jobs), _split, _FIELDS | _RADII)
     sieve = Sieve(jobs, cells)
     sieve.skip("the line is broken: its fields are not in TCVitals order", cells.width == 1)
     sieve.skip(OUTSIDE, ~cells["storm"].matches("[SP]$"), Code.OUTSIDE)
     day = cells["day"].parsed(lambda text: int(text if len(text) == 8 else times.full_year(text)))
     time = times.coded(np.nan_to_num(10_000 * day + cells["clock"].parsed(int)).astype(int))
     sieve.skip("not a valid time", np.isnat(time))
-    [unit] = {job.unit("m/s") for job in jobs}
+    for job in jobs:
+        job.unit("m/s")
     return sieve.rows(
         storm=ids.atcf_ids(cells["storm"].parsed(lambda text: int(text[:2])), time),
         name=cells["name"].words(ids.proper_name),
@@ -63,7 +65,7 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         lat=sieve.parse(cells["lat"], lambda text: values.tenths(text, "ns")),
         lon=sieve.parse(cells["lon"], lambda text: values.tenths(text, "ew")),
         wind=cells["wind"].parsed(float),
-        unit=unit,
+        unit="m/s",
         source=cells["centre"].words(lambda centre: JTWC if centre in _JTWC_CENTRES else centre),
         rank=Rank.VITALS.value,
         **_radii(sieve, cells),
