@@ -1,14 +1,17 @@
 """Where files meet the bundled archive, which they can name but never change."""
 
 import sqlite3
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from forecasting.desk.facts import Facts
-from forecasting.reading.read import Reading
 from forecasting.tracks import archive, ids, matching
 from forecasting.tracks.course import courses
 from forecasting.tracks.fixes import JTWC, hours
+
+if TYPE_CHECKING:  # A forecast of a kept storm reads no file, and must not wait for the readers.
+    from forecasting.reading.read import Reading
 
 
 def labels(db: sqlite3.Connection) -> dict[str, tuple[str, str]]:
@@ -17,7 +20,7 @@ def labels(db: sqlite3.Connection) -> dict[str, tuple[str, str]]:
     return {storm: (name, atcf_id) for storm, name, atcf_id in db.execute(sql)}
 
 
-def archive_ids(reading: Reading) -> dict[str, str]:
+def archive_ids(reading: "Reading") -> dict[str, str]:
     """The bundled storm that each of a reading's storms is, where there is one."""
     bundled, margin_h = archive.southern(), matching.FOLLOW_ON_H
     first_h, last_h = (
@@ -28,7 +31,7 @@ def archive_ids(reading: Reading) -> dict[str, str]:
     return matching.twins(reading.courses, courses(near), concurrent=True) if len(near) else {}
 
 
-def superseded(reading: Reading, archive_id: dict[str, str]) -> set[str]:
+def superseded(reading: "Reading", archive_id: dict[str, str]) -> set[str]:
     """The storms that hold nothing but JTWC's best track of a bundled storm.
 
     A working track that differs from it is kept, and so is a track that has guidance beside it.
@@ -43,7 +46,7 @@ def superseded(reading: Reading, archive_id: dict[str, str]) -> set[str]:
     return (set(redundant.index[redundant]) & archive_id.keys()) - set(reading.record.guidance["storm"].unique())
 
 
-def inherited_name(reading: Reading, given: list[str], archive_id: dict[str, str], known: Facts) -> str:
+def inherited_name(reading: "Reading", given: list[str], archive_id: dict[str, str], known: Facts) -> str:
     """The name that a numbered storm takes from the archive, where neither its files nor the desk give it one."""
     identities = [known.identity, *(reading.identities[storm] for storm in given)]
     if any(each.names for each in identities) or not any(each.atcf_id for each in identities):
@@ -51,7 +54,7 @@ def inherited_name(reading: Reading, given: list[str], archive_id: dict[str, str
     return next((archive.names().get(archive_id[storm], "") for storm in given if storm in archive_id), "")
 
 
-def new_labels(db: sqlite3.Connection, reading: Reading, archive_id: dict[str, str]) -> list[tuple[str, str, str]]:
+def new_labels(db: sqlite3.Connection, reading: "Reading", archive_id: dict[str, str]) -> list[tuple[str, str, str]]:
     """Only an agency's own file may name a bundled storm. A table could be anyone's exercise."""
     if not archive_id:
         return []
