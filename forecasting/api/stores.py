@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,8 @@ import pandas as pd
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
-from forecasting.desk.plan import NEW_STORM, Plan
 from forecasting.reading.files import File
 from forecasting.reading.formats.base import ReadOptions
-from forecasting.reading.formats.frame import NamedFrame
-from forecasting.reading.read import Reading, read
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
 from forecasting.tracks import selection
@@ -24,6 +21,10 @@ from forecasting.tracks.fixes import season
 from forecasting.tracks.notes import Code, Note
 from forecasting.tracks.tables import Tracks
 from forecasting.tracks.working import working_tracks
+
+if TYPE_CHECKING:  # The readers and the planner are imported where they are used, which keeps a forecast quick.
+    from forecasting.desk.plan import Plan
+    from forecasting.reading.read import Reading
 
 log = logging.getLogger("forecasting")
 
@@ -41,13 +42,16 @@ def log_notes(notes: Iterable[Note]) -> None:
 
 def read_sources(
     sources: Sources, options: ReadOptions | None, progress: Progress = silent, *, worldwide: bool = False
-) -> Reading:
+) -> "Reading":
+    from forecasting.reading.formats.frame import NamedFrame
+    from forecasting.reading.read import read
+
     listed = [sources] if isinstance(sources, str | Path | File | pd.DataFrame) else sources
     readable = [NamedFrame.of(each) if isinstance(each, pd.DataFrame) else each for each in listed]
     return read(readable, options, progress, worldwide=worldwide)
 
 
-def _only(reading: Reading, wanted: str) -> Reading:
+def _only(reading: "Reading", wanted: str) -> "Reading":
     storms = reading.record.storms
     courses = [reading.courses[storm] for storm in storms["storm"]]
     formed = np.array([int(course.time_h[0]) for course in courses], dtype="datetime64[h]")
@@ -57,7 +61,7 @@ def _only(reading: Reading, wanted: str) -> Reading:
     return replace(reading, record=reading.record.only([chosen]))
 
 
-def _as_made_on_the_day(reading: Reading) -> Reading:
+def _as_made_on_the_day(reading: "Reading") -> "Reading":
     """Files are forecast as estimates made on the day, unless the user or a frame's own column says otherwise."""
     reports = reading.record.reports
     if reading.options.final or not reports["final"].any():
@@ -66,7 +70,7 @@ def _as_made_on_the_day(reading: Reading) -> Reading:
     return replace(reading, record=replace(reading.record, reports=reports.assign(final=final)))
 
 
-def _from_files(reading: Reading, storm: str | None, agency: str | None, at: pd.Timestamp | None) -> Tracks:
+def _from_files(reading: "Reading", storm: str | None, agency: str | None, at: pd.Timestamp | None) -> Tracks:
     if storm is not None:
         reading = _only(reading, storm)
     reading = _as_made_on_the_day(reading).without_jumps()
@@ -172,7 +176,7 @@ def import_files(
     into: str | None = None,
     new: bool = False,
     progress: Progress = silent,
-) -> Plan:
+) -> "Plan":
     """Put files' storms on the desk, all or none, as one change. They join the storms that they match.
 
     `help(forecasting)` describes the other parameters.
@@ -192,6 +196,7 @@ def import_files(
         (0, 2, 3)
     """
     from forecasting.desk import saving  # A plain forecast need not wait for this import.
+    from forecasting.desk.plan import NEW_STORM
 
     if into is not None and new:
         raise InputError("Files can join a named storm or be new ones, but not both.")
