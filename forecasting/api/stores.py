@@ -12,6 +12,7 @@ import pandas as pd
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
+from forecasting.desk.plan import NEW_STORM, Plan
 from forecasting.reading.files import File
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support.errors import InputError
@@ -22,8 +23,7 @@ from forecasting.tracks.notes import Code, Note
 from forecasting.tracks.tables import Tracks
 from forecasting.tracks.working import working_tracks
 
-if TYPE_CHECKING:  # The readers and the planner are imported where they are used, which keeps a forecast quick.
-    from forecasting.desk.plan import Plan
+if TYPE_CHECKING:  # A forecast of a kept storm reads no file, and must not wait for the readers.
     from forecasting.reading.read import Reading
 
 log = logging.getLogger("forecasting")
@@ -176,7 +176,7 @@ def import_files(
     into: str | None = None,
     new: bool = False,
     progress: Progress = silent,
-) -> "Plan":
+) -> Plan:
     """Put files' storms on the desk, all or none, as one change. They join the storms that they match.
 
     `help(forecasting)` describes the other parameters.
@@ -196,7 +196,6 @@ def import_files(
         (0, 2, 3)
     """
     from forecasting.desk import saving  # A plain forecast need not wait for this import.
-    from forecasting.desk.plan import NEW_STORM
 
     if into is not None and new:
         raise InputError("Files can join a named storm or be new ones, but not both.")

@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from forecasting.desk.facts import Statement
-from forecasting.reading.read import Reading
 from forecasting.support.wording import count, iso
 from forecasting.tracks.conflicts import Conflict
 from forecasting.tracks.record import Record
 from forecasting.tracks.schema import KEY, TEXT, TIME, Schema
 from forecasting.tracks.selection import agency_label
 from forecasting.tracks.tables import ENVIRONMENT
+
+if TYPE_CHECKING:
+    from forecasting.reading.read import Reading
 
 NEW_STORM = 0
 """In place of a storm's key: the files join no storm on the desk, however near they are."""
@@ -113,7 +116,7 @@ class StormPlan:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    reading: Reading
+    reading: "Reading"
     joins: int | None
     """The key of the storm that the user said the files belong to, or `NEW_STORM`."""
     desk_state: tuple[int, float]
