@@ -6,6 +6,7 @@ Each variant is one network, trained on the same cases and scored on final track
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import methodcaller
 
 import lightgbm
 import numpy as np
@@ -63,10 +64,8 @@ def predictor_groups(samples: Samples) -> Iterator[tuple[str, Predict]]:
         def without(inputs: Inputs, kept: np.ndarray = kept) -> Inputs:
             return replace(inputs, values=inputs.values * kept)
 
-        yield (
-            f"gradient, without {group}",
-            forecaster(descended(replace(samples, inputs=without(samples.inputs))), without),
-        )
+        weights = descended(replace(samples, inputs=without(samples.inputs)))
+        yield f"gradient, without {group}", forecaster(weights, without)
 
 
 def separate_networks(samples: Samples) -> Iterator[tuple[str, Predict]]:
@@ -77,14 +76,9 @@ def separate_networks(samples: Samples) -> Iterator[tuple[str, Predict]]:
         def alone(inputs: Inputs, subtask: int = subtask) -> Inputs:
             return replace(inputs.limit(subtask), subtask=np.maximum(inputs.subtask, SUBTASKS[-1]))
 
-        yield (
-            f"{subtask}-fix subtask of the cascade",
-            forecaster(shared, lambda inputs, subtask=subtask: inputs.limit(subtask)),
-        )
-        yield (
-            f"{subtask}-fix network of its own",
-            forecaster(descended(replace(samples, inputs=alone(samples.inputs))), alone),
-        )
+        yield f"{subtask}-fix subtask of the cascade", forecaster(shared, methodcaller("limit", subtask))
+        own = descended(replace(samples, inputs=alone(samples.inputs)))
+        yield f"{subtask}-fix network of its own", forecaster(own, alone)
 
 
 def peer(samples: Samples) -> Iterator[tuple[str, Predict]]:
@@ -102,13 +96,8 @@ def peer(samples: Samples) -> Iterator[tuple[str, Predict]]:
     trees = []
     for change_kt in final.change_kt.T[SHOWN]:
         known = np.isfinite(change_kt)
-        trees.append(
-            lightgbm.train(
-                settings,
-                lightgbm.Dataset(final.inputs.values[known], change_kt[known], weight=final.weight[known]),
-                300,
-            )
-        )
+        known_cases = lightgbm.Dataset(final.inputs.values[known], change_kt[known], weight=final.weight[known])
+        trees.append(lightgbm.train(settings, known_cases, num_boost_round=300))
     yield "LightGBM", lambda inputs: np.column_stack([tree.predict(inputs.values) for tree in trees])
 
 
@@ -123,9 +112,8 @@ def main(last_season: int = 2015, until: int = 2024) -> None:
     with threadpool_limits(1):
         for study in (optimisers, predictor_groups, separate_networks, peer):
             for name, predict in study(samples):
-                errors = np.nanmean(
-                    np.abs(np.concatenate([predict(batch.inputs) for batch in found.batches]) - change_kt), axis=0
-                )
+                predicted_kt = np.concatenate([predict(batch.inputs) for batch in found.batches])
+                errors = np.nanmean(np.abs(predicted_kt - change_kt), axis=0)
                 print(f"{name:40}", *(f"{error:7.2f}" for error in errors), flush=True)
 
 
