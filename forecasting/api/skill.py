@@ -13,7 +13,7 @@ from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.forecasts.starts import Starts, starts
 from forecasting.issuing import ledger
-from forecasting.model_files.model import Model
+from forecasting.model_files.model import Model, default_method
 from forecasting.predictors.inputs import USUAL_LEADS_H
 from forecasting.predictors.windows import usable
 from forecasting.reading.formats.base import ReadOptions
@@ -43,7 +43,7 @@ def synoptic_starts(tracks: Tracks) -> Starts:
 
 
 def _usual_methods(found: Starts, model: Model | None) -> list[str]:
-    own = methods.default_for(model)
+    own = default_method(model)
     return [own] + [methods.CONSENSUS] * bool(own in methods.NETWORKS and found.is_guided.any())
 
 

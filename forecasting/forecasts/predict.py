@@ -12,7 +12,7 @@ from forecasting.bands.spread import LEVELS, MEDIAN
 from forecasting.corrections import guidance, shear
 from forecasting.corrections.form import Module
 from forecasting.forecasts.starts import Batch, Starts
-from forecasting.model_files.model import Model, shipped
+from forecasting.model_files.model import Model, default_method, shipped
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.support import threads
 from forecasting.support.errors import InputError
@@ -148,7 +148,7 @@ def predict(
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(methods.ALL)}.")
     if subtask not in SUBTASKS:
         raise InputError(f"There is no subtask {subtask!r}. Choose from {', '.join(map(str, SUBTASKS))}.")
-    own = methods.default_for(model) if method in (None, methods.CONSENSUS) else method
+    own = default_method(model) if method in (None, methods.CONSENSUS) else method
     is_network = own in methods.NETWORKS
     wants_guidance = method == methods.CONSENSUS or (method is None and is_network)
     outlook, sources = from_fixes(starts, own, subtask, model), [(own, model or shipped(own))]

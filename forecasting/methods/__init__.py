@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Literal, cast
+from typing import Literal, cast
 
 from forecasting.methods.learner import Learner
-
-if TYPE_CHECKING:
-    from forecasting.model_files.model import Model
 
 
 @dataclass(frozen=True)
@@ -20,7 +17,9 @@ class Method:
     most_fixes: int = 7
 
 
-DEFAULT, CONSENSUS, PERSISTENCE = "cmtl", "consensus", "persistence"
+DEFAULT = "cmtl"
+CONSENSUS = "consensus"
+PERSISTENCE = "persistence"
 METHODS = {
     DEFAULT: Method("Cascade", "CMTL", "network"),
     CONSENSUS: Method("Consensus", "CCON", "consensus"),
@@ -32,13 +31,9 @@ METHODS = {
 }
 """By the name of the module that holds each."""
 ALL = tuple(METHODS)
-NETWORKS, BASELINES = (tuple(name for name in ALL if METHODS[name].kind == kind) for kind in ("network", "baseline"))
+NETWORKS = tuple(name for name in ALL if METHODS[name].kind == "network")
+BASELINES = tuple(name for name in ALL if METHODS[name].kind == "baseline")
 TRAINABLE = (*NETWORKS, *BASELINES)
-
-
-def default_for(model: "Model | None") -> str:
-    """The method that answers from the fixes when none is named."""
-    return model.metadata.method if model else DEFAULT
 
 
 def learner(method: str) -> Learner:

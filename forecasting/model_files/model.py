@@ -154,3 +154,8 @@ def load_model(path: str | Path) -> Model:
 @cache
 def shipped(method: str) -> Model:
     return load_model(DATA / "models" / f"{method if method in methods.NETWORKS else methods.DEFAULT}.npz")
+
+
+def default_method(model: Model | None) -> str:
+    """The method that answers from the fixes when none is named."""
+    return model.metadata.method if model else methods.DEFAULT

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from forecasting import methods
 from forecasting.corrections import guidance, shear
 from forecasting.corrections.form import KNOTS_H
 from forecasting.forecasts.predict import from_fixes
@@ -14,7 +13,7 @@ from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.aids import AidKind
 from forecasting.guidance.runs import Runs, latest_runs
 from forecasting.guidance.votes import Votes
-from forecasting.model_files.model import Model
+from forecasting.model_files.model import Model, default_method
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.shear import Shear, known_shear
@@ -108,7 +107,7 @@ def shear_lesson(tracks: Tracks, model: Model | None, rng: np.random.Generator) 
     copies = [found, _roughened(found, observed_kt[:, 0], rng)]
     each = np.tile(rows, len(copies))
     evidence = shear.ShearEvidence(
-        _stacked([from_fixes(copy, methods.default_for(model), model=model).take(rows) for copy in copies]),
+        _stacked([from_fixes(copy, default_method(model), model=model).take(rows) for copy in copies]),
         np.concatenate([copy.wind_kt[rows] for copy in copies]),
         _in_part(noisy(true.take(each), rng), rng),
         ~(found.windows.lat[each, 0] > 0),
@@ -176,7 +175,7 @@ def guidance_lesson(tracks: Tracks, model: Model | None) -> Lesson:
             pairs = guided.votes.weight > 0
             runs.append(replace(guided.runs.take(pairs), start=cases + np.searchsorted(own, guided.runs.start[pairs])))
             votes.append(Votes(*(getattr(guided.votes, each.name)[pairs] for each in fields(Votes))))
-            priors.append(from_fixes(guided, methods.default_for(model), model=model).take(own))
+            priors.append(from_fixes(guided, default_method(model), model=model).take(own))
             rows.append(np.c_[own, np.full(len(own), weight / len(RUN_AGES_H))])
             cases += len(own)
     each, weights = np.concatenate(rows)[:, 0].astype(int), np.concatenate(rows)[:, 1]
