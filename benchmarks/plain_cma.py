@@ -15,11 +15,11 @@ from joblib.externals.loky import get_reusable_executor
 
 from forecasting.cli import output
 from forecasting.coevolution.strategy import cma
-from forecasting.coevolution.turns import population_size, turn_cost
+from forecasting.coevolution.turns import turn_cost
 from forecasting.experiments import cmtl
 from forecasting.experiments.cmtl.recipes import PAPER
-from forecasting.experiments.cmtl.training import DEPTH, EVALUATIONS, HIDDEN, cascade
-from forecasting.experiments.cmtl.windows import TIMESPANS, Windows
+from forecasting.experiments.cmtl.training import DEPTH, EVALUATIONS, HIDDEN, cascade, population_size
+from forecasting.experiments.cmtl.windows import TIMESPANS, SeriesWindows
 from forecasting.experiments.runs import Runner
 
 NETWORK = cascade(TIMESPANS, HIDDEN)
@@ -30,7 +30,7 @@ def sigmoid(sums: np.ndarray) -> np.ndarray:
         return 1 / (1 + np.exp(-sums))
 
 
-def rmse(modules: list[np.ndarray], cases: Windows) -> float:
+def rmse(modules: list[np.ndarray], cases: SeriesWindows) -> float:
     """The error of the subtask that these modules make up."""
     subtask, genome = len(modules) - 1, np.concatenate(modules)
     weights, readout = genome[NETWORK.hidden_genes[subtask]], genome[NETWORK.output_genes[subtask]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from forecasting.experiments.cmtl import Problem, Study
+from forecasting.experiments.cmtl import CmtlProblem, Study
 
 from . import cmtl_figures as figures
 from .document import chart, document, table, text
@@ -36,11 +36,12 @@ def _overview(study: Study) -> pd.DataFrame:
 
 
 def _with_interval(mean: float, half_width: float) -> str:
+    """The mean to three significant figures, and any interval to as many decimal places."""
     places = 2 - int(np.floor(np.log10(max(mean, 1e-6))))
     return f"{mean:.{places}f}" + (f" ±{half_width:.{places}f}" if half_width > 0 else "")
 
 
-def _section(study: Study, problem: Problem) -> Iterator[str]:
+def _section(study: Study, problem: CmtlProblem) -> Iterator[str]:
     results = study.results[study.results.problem == problem.name]
     yield text("h2", problem.name)
     yield text("p", f"{len(problem.train):,} training windows and {len(problem.test):,} test windows.")

@@ -1,5 +1,6 @@
 """The report of `cyclocast experiment evolearn`."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
@@ -29,15 +30,16 @@ def learning_curves(curves: pd.DataFrame) -> go.Figure:
     """A panel for each architecture on one problem, like the paper's Figure 4."""
     names = curves["architecture"].unique().tolist()
     columns = min(_COLUMNS, len(names))
-    rows = -(-len(names) // columns)
+    rows = math.ceil(len(names) / columns)
     figure = make_subplots(rows, columns, subplot_titles=[name.upper() for name in names], y_title="MSE")
-    for (architecture, method), curve in curves.groupby(["architecture", "method"], sort=False):
-        row, column = divmod(names.index(architecture), columns)
-        for line in _lines(curve, str(method), legend=architecture == names[0]):
-            figure.add_trace(line, row=row + 1, col=column + 1)
     for place, name in enumerate(names):
         row, column = divmod(place, columns)
-        figure.update_yaxes(range=_settled(curves[curves["architecture"] == name]), row=row + 1, col=column + 1)
+        panel = {"row": row + 1, "col": column + 1}
+        own = curves[curves["architecture"] == name]
+        for method, curve in own.groupby("method", sort=False):
+            for line in _lines(curve, str(method), legend=place == 0):
+                figure.add_trace(line, **panel)
+        figure.update_yaxes(range=_settled(own), **panel)
     figure.update_xaxes(tickformat=".0%").update_xaxes(title="Compute", row=rows)
     return figure.update_layout(
         template="plotly_white",

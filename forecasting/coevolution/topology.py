@@ -35,7 +35,8 @@ class Topology:
         last = len(genomes) - 1
         weights = np.zeros((*genomes[last].shape[:-1], self.hidden[last], self.inputs[last]), np.float32)
         for module, genome in enumerate(genomes):
-            weights[..., : self.hidden[module], : self.inputs[module]][..., self.owned(module)] = genome
+            subtask = weights[..., : self.hidden[module], : self.inputs[module]]
+            subtask[..., self.owned(module)] = genome
         return weights
 
 
@@ -51,4 +52,6 @@ def weighted_sums(weights: Any, inputs: Any) -> Any:
 def activations(weights: Any, inputs: Any) -> Any:
     """The tanh of `weighted_sums`."""
     sums = weighted_sums(weights, inputs)
-    return np.tanh(sums, out=sums) if isinstance(sums, np.ndarray) else sums.__array_namespace__().tanh(sums)
+    if isinstance(sums, np.ndarray):
+        return np.tanh(sums, out=sums)
+    return sums.__array_namespace__().tanh(sums)

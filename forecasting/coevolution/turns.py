@@ -12,12 +12,10 @@ Fitness = Callable[[np.ndarray], np.ndarray]
 Context = Callable[[int, Sequence[np.ndarray]], Fitness]
 """The fitness of one module, given the best genome of every module."""
 
+Genomes = list[np.ndarray]
+"""One for each module."""
+
 _WORST = np.finfo(np.float32).max
-
-
-def population_size(weights: int) -> int:
-    """4 + floor(3 ln W), as in section 4.3."""
-    return 4 + int(3 * np.log(weights))
 
 
 def coevolve(
@@ -30,10 +28,20 @@ def coevolve(
     depth: int,
     phases: int,
     options: dict[str, Any] | None = None,
-) -> Iterator[list[np.ndarray]]:
-    """Evolve each module for `depth` generations in turn, and yield every module's best after each phase."""
-    every_turn = turns(starts, context, rng, step=step, population=population, depth=depth, options=options)
-    return islice(every_turn, len(starts) - 1, phases * len(starts), len(starts))
+) -> Iterator[Genomes]:
+    """Evolve each module for `depth` generations in turn, and yield every module's best after each phase.
+
+    In one phase every module has one turn. `options` are `cma`'s.
+    """
+    # A forecast needs the cascade but not cma, which is slow to import.
+    from forecasting.coevolution.strategy import create
+
+    strategies = [create(start, step, population, rng, **(options or {})) for start in starts]
+    return after_each_phase(turns(strategies, starts, context, depth), len(starts), phases)
+
+
+def after_each_phase(every_turn: Iterator[Genomes], turns_in_phase: int, phases: int) -> Iterator[Genomes]:
+    return islice(every_turn, turns_in_phase - 1, phases * turns_in_phase, turns_in_phase)
 
 
 def turn_cost(population: int, depth: int) -> int:
@@ -41,21 +49,8 @@ def turn_cost(population: int, depth: int) -> int:
     return population * depth + 1
 
 
-def turns(
-    starts: Sequence[np.ndarray],
-    context: Context,
-    rng: np.random.Generator,
-    *,
-    step: float,
-    population: int,
-    depth: int,
-    options: dict[str, Any] | None = None,
-) -> Iterator[list[np.ndarray]]:
-    """Every module's best after each turn, for as long as the caller asks. `options` are `cma`'s."""
-    # A forecast needs the cascade but not cma, which is slow to import.
-    from forecasting.coevolution.strategy import create
-
-    strategies = [create(start, step, population, rng, **(options or {})) for start in starts]
+def turns(strategies: Sequence[Any], starts: Sequence[np.ndarray], context: Context, depth: int) -> Iterator[Genomes]:
+    """Every module's best after each turn, for as long as the caller asks. A strategy has `cma`'s ask and tell."""
     best = [np.asarray(start, np.float32) for start in starts]
     for module, strategy in cycle(enumerate(strategies)):
         best[module] = _take_turn(strategy, context(module, best), best[module], depth)
@@ -74,6 +69,7 @@ def _take_turn(strategy: Any, fitness: Fitness, best: np.ndarray, depth: int) ->
         candidates = np.asarray(asked, np.float32)
         errors = score(candidates)
         strategy.tell(asked, errors.tolist())
-        if errors[winner := errors.argmin()] < best_error:
+        winner = errors.argmin()
+        if errors[winner] < best_error:
             best, best_error = candidates[winner], errors[winner]
     return best

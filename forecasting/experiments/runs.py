@@ -40,8 +40,12 @@ class Runner:
         stored = self._memory().cache(_compute, ignore=["function", "call"])
         # Hashed here, because an array that has travelled to a worker may be laid out differently.
         keyed = [(joblib.hash((function, getsource(function), call)), function, call) for call in calls]
-        waiting = {place: run for place, run in enumerate(keyed) if self.fresh or not stored.check_call_in_cache(*run)}
-        results = {place: stored(*run) for place, run in enumerate(keyed) if place not in waiting}
+        results, waiting = {}, {}
+        for place, run in enumerate(keyed):
+            if not self.fresh and stored.check_call_in_cache(*run):
+                results[place] = stored(*run)
+            else:
+                waiting[place] = run
         if results:
             task = f"{task} ({len(results)} of {len(calls)} kept from before)"
         self.progress(task, len(results), len(calls))
@@ -68,7 +72,8 @@ def _compute(key: str, function: Callable[..., Result], call: tuple) -> Result:
 
 
 def _run(stored: Any, place: int, run: tuple) -> tuple[int, Any]:
-    return place, stored.call(*run)[0]
+    result, _metadata = stored.call(*run)
+    return place, result
 
 
 def ci95(values: Sequence[float] | np.ndarray) -> float:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from forecasting.experiments.cells import DECIMAL_COMMA, read_cells
+from forecasting.experiments.series_cells import DECIMAL_COMMA, read_cells
 from forecasting.reading import files
 from forecasting.support.errors import InputError
 
@@ -27,10 +27,11 @@ def read_series(path: Path, column: str | None = None) -> dict[str, np.ndarray]:
     found = list(files.unpack(files.load(path)))
     if len(found) != 1:
         raise InputError(f"{path}: holds {len(found)} files. Unpack it, and name the one with the series.")
+    cells = read_cells(found[0])
     try:
-        return _split(_with_header(read_cells(found[0])), path.stem, column)
+        return _split(_with_header(cells), path.stem, column)
     except InputError as error:
-        raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from None
+        raise InputError(f"{path}: {error}") from None
 
 
 def read_one(path: Path, column: str | None = None) -> np.ndarray:
@@ -47,21 +48,35 @@ def _some(names: Iterable[str]) -> str:
 
 
 def _with_header(cells: pd.DataFrame) -> pd.DataFrame:
-    """Name the columns by the last row before the numbers start, passing over any title above it."""
-    numeric = cells.apply(_numbers).notna()
-    values = numeric.loc[:, numeric.sum() > 0.5 * (~cells.apply(_is_missing)).sum()]
-    if values.empty:
-        raise InputError("has no column of numbers.")
-    worded = (~values & ~cells[values.columns].apply(_is_missing)).any(axis=1)
+    """The rows below the header, under its names. A column that has no name is given its number."""
+    numbered = [f"column {place + 1}" for place in range(cells.shape[1])]
+    header = _header_row(cells)
+    if header is None:
+        return cells.set_axis(numbered, axis=1)
+    names = pd.Series([name or number for name, number in zip(cells.iloc[header], numbered, strict=True)])
+    repeats = names.groupby(names).cumcount()
+    distinct = names.mask(repeats > 0, names + "." + repeats.astype(str))
+    return cells.iloc[header + 1 :].set_axis(distinct, axis=1)
+
+
+def _header_row(cells: pd.DataFrame) -> int | None:
+    """The last row of words before the numbers start. Any title lies above it."""
+    values = cells[_number_columns(cells)]
+    numeric = values.apply(_numbers).notna()
+    worded = (~numeric & ~values.apply(_is_missing)).any(axis=1)
     # pandas heads an unnamed series ",0".
     worded.iloc[0] |= cells.iloc[0].tolist()[:2] == ["", "0"]
-    start = int((values.any(axis=1) & ~worded).to_numpy().argmax())
-    headers = np.flatnonzero(worded.iloc[:start])
-    if not len(headers):
-        return cells.set_axis([f"column {place + 1}" for place in range(cells.shape[1])], axis=1)
-    names = pd.Series([name or f"column {at + 1}" for at, name in enumerate(cells.iloc[headers[-1]])])
-    repeats = names.groupby(names).cumcount()
-    return cells.iloc[headers[-1] + 1 :].set_axis(names.mask(repeats > 0, names + "." + repeats.astype(str)), axis=1)
+    first_numbers = int((numeric.any(axis=1) & ~worded).to_numpy().argmax())
+    headers = np.flatnonzero(worded.iloc[:first_numbers])
+    return int(headers[-1]) if len(headers) else None
+
+
+def _number_columns(table: pd.DataFrame) -> list:
+    """The columns in which most of the filled cells are numbers."""
+    names = [name for name in table if _numbers(table[name]).count() > 0.5 * (~_is_missing(table[name])).sum()]
+    if not names:
+        raise InputError("has no column of numbers.")
+    return names
 
 
 def _is_missing(texts: pd.Series) -> pd.Series:
@@ -79,31 +94,48 @@ def _numbers(texts: pd.Series) -> pd.Series:
 
 
 def _split(table: pd.DataFrame, stem: str, column: str | None) -> dict[str, np.ndarray]:
-    key = next((name for name in table if str(name).lower() in IDS and table[name].duplicated().any()), None)
-    names = [column] if column in table else _value_columns(table.drop(columns=[key] if key else []))
-    values = pd.DataFrame({name: _checked(table[name]) for name in names})
-    found = {}
-    for label, rows in table.groupby(table[key], sort=False) if key else [("", table)]:
-        order = _oldest_first(rows.drop(columns=names))
-        for name in names:
-            parts = [str(label)] * bool(key) + [str(name)] * (len(names) > 1)
-            found[" ".join(parts) or column or stem] = values.loc[order, name].to_numpy(copy=True)
-    if column is None or column in table:
+    """Every series, or those that `column` picks: it names a column of values, or one series of a long table."""
+    key = _series_key(table)
+    if column in table:
+        return _named_series(table, key, [column], column or stem)
+    found = _named_series(table, key, _value_columns(table.drop(columns=key or [])), column or stem)
+    if column is None:
         return found
     if column not in found:
         raise InputError(f"has no column {column!r}. It has: {_some(map(str, table.columns))}.")
     return {column: found[column]}
 
 
+def _series_key(table: pd.DataFrame) -> str | None:
+    """The column of a long table that says which series a row belongs to."""
+    return next((name for name in table if str(name).lower() in IDS and table[name].duplicated().any()), None)
+
+
+def _named_series(table: pd.DataFrame, key: str | None, columns: list, lone_name: str) -> dict[str, np.ndarray]:
+    """A series' name holds its key, if there is one, and its column, if there are several."""
+    values = pd.DataFrame({column: _checked(table[column]) for column in columns})
+    groups = table.groupby(table[key], sort=False) if key else [("", table)]
+    found = {}
+    for label, rows in groups:
+        order = _oldest_first(rows.drop(columns=columns))
+        for column in columns:
+            parts = [str(label)] if key else []
+            if len(columns) > 1:
+                parts.append(column)
+            found[" ".join(parts) or lone_name] = values.loc[order, column].to_numpy(copy=True)
+    return found
+
+
 def _value_columns(table: pd.DataFrame) -> list[str]:
     """The columns of numbers, less those that only count or date the rows."""
-    numbers = {str(name): _numbers(table[name]) for name in table}
-    names = [name for name in numbers if numbers[name].count() > 0.5 * (~_is_missing(table[name])).sum()]
-    if not names:
-        raise InputError("has no column of numbers.")
-    steps = numbers[names[0]].diff().dropna()
-    counters = names[:1] if len(steps) and steps.iloc[0] and np.allclose(steps, steps.iloc[0]) else []
-    return [name for name in names if name.lower() not in CLOCKS and name not in counters] or names[-1:]
+    names = _number_columns(table)
+    candidates = names[1:] if _counts_rows(table[names[0]]) else names
+    return [name for name in candidates if name.lower() not in CLOCKS] or names[-1:]
+
+
+def _counts_rows(texts: pd.Series) -> bool:
+    steps = _numbers(texts).diff().dropna()
+    return len(steps) > 0 and steps.iloc[0] != 0 and np.allclose(steps, steps.iloc[0])
 
 
 def _checked(texts: pd.Series) -> pd.Series:
@@ -123,7 +155,7 @@ def _oldest_first(labels: pd.DataFrame) -> pd.Index:
                 return labels.index[::-1]
         elif readings := _dates(labels[name]):
             # 01/02/2020 has two readings; the right one is the one that runs in a single direction.
-            steady = [x for x in readings if x.is_monotonic_increasing or x.is_monotonic_decreasing]
+            steady = [times for times in readings if times.is_monotonic_increasing or times.is_monotonic_decreasing]
             return (steady or readings)[0].sort_values(kind="stable").index
     return labels.index
 

@@ -14,7 +14,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Library:
+class ArrayBackend:
     np: ModuleType
     sigmoid: Callable[[Any], Any]
     silu: Callable[[Any], Any]
@@ -35,15 +35,18 @@ def _scan(step: Callable[[Any, Any], tuple[Any, Any]], state: Any, sequence: np.
     return state, np.stack(outputs)
 
 
-NUMPY = Library(np, sigmoid, lambda values: values * sigmoid(values), lambda values: values, _scan)
+NUMPY = ArrayBackend(
+    np, sigmoid, silu=lambda values: values * sigmoid(values), stop_gradient=lambda values: values, scan=_scan
+)
 
 
 @cache
-def _jax() -> Library:
+def _jax() -> ArrayBackend:
     import jax
 
-    return Library(jax.numpy, jax.nn.sigmoid, jax.nn.silu, jax.lax.stop_gradient, jax.lax.scan)
+    return ArrayBackend(jax.numpy, jax.nn.sigmoid, jax.nn.silu, jax.lax.stop_gradient, jax.lax.scan)
 
 
-def library(array: Any) -> Library:
+def backend_of(array: Any) -> ArrayBackend:
+    """The operations of the library that this array belongs to."""
     return NUMPY if isinstance(array, np.ndarray) else _jax()

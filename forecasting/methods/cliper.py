@@ -26,8 +26,8 @@ _LONGEST = 3
 def _terms(inputs: Inputs, rows: np.ndarray, fixes: int) -> np.ndarray:
     names = (*_PREDICTORS, f"poleward over {fixes - 1}", f"eastward over {fixes - 1}")
     trend = (inputs.history_kt[:, 0] - inputs.history_kt[:, fixes - 1]) / 10
-    linear = np.column_stack([trend, *(values for values in map(inputs.column, names) if values is not None)])[rows]
-    linear = linear.clip(-_RANGE, _RANGE)
+    columns = [values for values in map(inputs.column, names) if values is not None]
+    linear = np.column_stack([trend, *columns])[rows].clip(-_RANGE, _RANGE)
     first, second = np.triu_indices(linear.shape[1])
     return linear[:, first] * linear[:, second]
 
@@ -37,7 +37,8 @@ def _regression(samples: Samples, fixes: int) -> np.ndarray:
     order, change_kt, ends = ridge.longest_first(samples.change_kt[rows])
     share = np.sqrt(samples.weight[rows[order], None], dtype=float)
     terms = _terms(samples.inputs, rows[order], fixes) * share
-    return ridge.by_lead(terms.T, change_kt * share, ends, _RIDGE)[0].astype(np.float32).T
+    coefficients, _ = ridge.by_lead(terms.T, change_kt * share, ends, _RIDGE)
+    return coefficients.astype(np.float32).T
 
 
 def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
@@ -47,6 +48,7 @@ def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
 def predict(weights: Weights, inputs: Inputs) -> np.ndarray:
     change_kt = np.empty((len(inputs), len(LEADS_H)), np.float32)
     for fixes in range(1, _LONGEST + 1):
-        if len(rows := np.flatnonzero(np.minimum(inputs.subtask, _LONGEST) == fixes)):
+        rows = np.flatnonzero(np.minimum(inputs.subtask, _LONGEST) == fixes)
+        if len(rows):
             change_kt[rows] = _terms(inputs, rows, fixes) @ weights[str(fixes)]
     return change_kt

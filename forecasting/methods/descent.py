@@ -10,8 +10,8 @@ import optax
 
 from forecasting.methods import layers
 
-Network = TypeVar("Network")
-Cases = tuple[Any, ...]
+AnyNetwork = TypeVar("AnyNetwork")
+CaseArrays = tuple[Any, ...]
 """Arrays with one row for each case."""
 Loss = Callable[[Any, Any], Any]
 
@@ -19,7 +19,7 @@ for _layer in (layers.Linear, layers.Dense, layers.Convolution, layers.LSTM):
     jax.tree_util.register_dataclass(_layer)
 
 
-def initialise(outline: Network, rng: np.random.Generator) -> Network:
+def initialise(outline: AnyNetwork, rng: np.random.Generator) -> AnyNetwork:
     """Fill an outline with Glorot-uniform matrices and zero biases.
 
     NumPy draws them, because JAX would compile its generator again for every shape.
@@ -48,20 +48,23 @@ def _steps(optimiser: optax.GradientTransformation, loss: Loss, weights: Any, st
         updates, state = optimiser.update(jax.grad(loss)(weights, batch), state, weights)
         return (optax.apply_updates(weights, updates), state), None
 
-    return jax.lax.scan(step, (weights, state), batches)[0]
+    (weights, state), _ = jax.lax.scan(step, (weights, state), batches)
+    return weights, state
 
 
 def descend(loss: Loss, weights: Any, batches: Any, rate: float, decay: float) -> Any:
     """A whole training at once: AdamW on a cosine schedule."""
     steps = len(jax.tree.leaves(batches)[0])
     optimiser = optax.adamw(optax.warmup_cosine_decay_schedule(0, rate, steps // 50, steps), weight_decay=decay)
-    return _steps(optimiser, loss, weights, optimiser.init(weights), batches)[0]
+    trained, _ = _steps(optimiser, loss, weights, optimiser.init(weights), batches)
+    return trained
 
 
 def first_moments(network: Any) -> Any:
+    """Adam's state before its first step."""
     return optax.adam(0).init(network)
 
 
-def adam_round(loss: Loss, network: Network, moments: Any, batches: Cases, rate: Any) -> tuple[Network, Any]:
+def adam_round(loss: Loss, network: AnyNetwork, moments: Any, batches: CaseArrays, rate: Any) -> tuple[AnyNetwork, Any]:
     """One round of a training that goes on. The rate is data, so that a schedule needs no recompiling."""
     return _steps(optax.adam(rate), loss, network, moments, batches)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from forecasting.methods.array_backend import library
+from forecasting.methods.array_backend import backend_of
 from forecasting.methods.learner import Weights
 
 STATIC = {"static": True}
@@ -19,14 +19,15 @@ STATIC = {"static": True}
 
 def ramp(sums: Any) -> Any:
     """A smooth rectifier that is 0 at 0."""
-    return (sums + library(sums).np.sqrt(sums * sums + 1) - 1) / 2
+    return (sums + backend_of(sums).np.sqrt(sums * sums + 1) - 1) / 2
 
 
 def silu(sums: Any) -> Any:
-    return library(sums).silu(sums)
+    return backend_of(sums).silu(sums)
 
 
-def _blank(*shape: int) -> np.ndarray:
+def blank(*shape: int) -> np.ndarray:
+    """An array for an outline."""
     return np.zeros(shape, np.float32)
 
 
@@ -37,7 +38,7 @@ class Linear:
 
     @staticmethod
     def outline(inputs: int, outputs: int) -> "Linear":
-        return Linear(_blank(outputs, inputs), _blank(outputs))
+        return Linear(blank(outputs, inputs), blank(outputs))
 
     def __call__(self, values: Any) -> Any:
         return values @ self.weight.T + self.bias
@@ -64,7 +65,7 @@ class Dense:
 class Convolution:
     """A convolution along time, whose last step always ends on the newest value.
 
-    It is a matrix product because JAX's own, mapped over a population, becomes a grouped convolution,
+    It is a matrix product because JAX's backend, mapped over a population, becomes a grouped convolution,
     which runs far more slowly on a CPU.
     """
 
@@ -80,7 +81,7 @@ class Convolution:
         last = len(sequence) - self.kernel
         first = last % self.stride
         taps = [sequence[first + tap : last + tap + 1 : self.stride] for tap in range(self.kernel)]
-        return self.filters(library(sequence).np.concatenate(taps, axis=-1))
+        return self.filters(backend_of(sequence).np.concatenate(taps, axis=-1))
 
 
 @dataclass(frozen=True)
@@ -93,22 +94,22 @@ class LSTM:
 
     @staticmethod
     def outline(units: int) -> "LSTM":
-        return LSTM(_blank(4 * units, units), _blank(4 * units, units), _blank(4 * units))
+        return LSTM(blank(4 * units, units), blank(4 * units, units), blank(4 * units))
 
     def __call__(self, sequence: Any) -> Any:
         """The hidden state after each step."""
-        own = library(sequence)
+        backend = backend_of(sequence)
 
         def step(state: tuple[Any, Any], values: Any) -> tuple[tuple[Any, Any], Any]:
             hidden, cell = state
             sums = values @ self.weight_ih.T + hidden @ self.weight_hh.T + self.bias
-            admit, keep, new, emit = own.np.split(sums, 4, axis=-1)
-            cell = own.sigmoid(keep) * cell + own.sigmoid(admit) * own.np.tanh(new)
-            hidden = own.sigmoid(emit) * own.np.tanh(cell)
+            admit, keep, new, emit = backend.np.split(sums, 4, axis=-1)
+            cell = backend.sigmoid(keep) * cell + backend.sigmoid(admit) * backend.np.tanh(new)
+            hidden = backend.sigmoid(emit) * backend.np.tanh(cell)
             return (hidden, cell), hidden
 
-        rest = own.np.zeros_like(sequence[0])
-        return own.scan(step, (rest, rest), sequence)[1]
+        rest = backend.np.zeros_like(sequence[0])
+        return backend.scan(step, (rest, rest), sequence)[1]
 
 
 def _parts(network: Any) -> Iterator[tuple[str, Any]]:
@@ -120,14 +121,16 @@ def _parts(network: Any) -> Iterator[tuple[str, Any]]:
 def to_weights(network: Any, prefix: str = "") -> Weights:
     """Each array under its path, such as `layers.0.bias`."""
     if not (isinstance(network, tuple) or is_dataclass(network)):
-        return {prefix[:-1]: np.asarray(network)}
-    return {
-        path: array for name, part in _parts(network) for path, array in to_weights(part, f"{prefix}{name}.").items()
-    }
+        return {prefix.removesuffix("."): np.asarray(network)}
+    weights: Weights = {}
+    for name, part in _parts(network):
+        weights |= to_weights(part, f"{prefix}{name}.")
+    return weights
 
 
 def from_weights(outline: Any, weights: Weights, prefix: str = "") -> Any:
+    """The outline, filled with the arrays that `to_weights` gave."""
     if isinstance(outline, np.ndarray):
-        return weights[prefix[:-1]]
+        return weights[prefix.removesuffix(".")]
     parts = {name: from_weights(part, weights, f"{prefix}{name}.") for name, part in _parts(outline)}
     return tuple(parts.values()) if isinstance(outline, tuple) else replace(outline, **parts)

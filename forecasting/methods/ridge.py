@@ -18,7 +18,10 @@ def longest_first(change_kt: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nda
 def by_lead(terms: np.ndarray, target: np.ndarray, ends: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray]:
     """From (..., term, case) terms: the (lead, ..., term) coefficients, and the sum of squares that they explain."""
     blocks = [terms[..., start:end] for end, start in pairwise([*ends, 0])]
-    gram = np.cumsum([block @ block.swapaxes(-1, -2) for block in blocks[::-1]], axis=0)[::-1]
+    block_grams = [block @ block.swapaxes(-1, -2) for block in blocks]
+    # A lead has its own block of cases and those of every longer lead.
+    gram = np.cumsum(block_grams[::-1], axis=0)[::-1]
     cross = np.moveaxis(terms @ target, -1, 0)[..., None]
     coefficients = np.linalg.solve(gram + ridge * np.eye(terms.shape[-2]), cross)
-    return coefficients[..., 0], (coefficients * cross).sum(axis=(0, -1, -2))
+    explained = (coefficients * cross).sum(axis=(0, -1, -2))
+    return coefficients[..., 0], explained

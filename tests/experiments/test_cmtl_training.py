@@ -1,3 +1,5 @@
+import doctest
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,7 @@ from benchmarks import plain_cma
 from forecasting.coevolution.topology import Topology
 from forecasting.experiments import chaos, cmtl
 from forecasting.experiments.cmtl import training
-from forecasting.experiments.cmtl.network import Network
+from forecasting.experiments.cmtl.network import SigmoidCascade
 from forecasting.experiments.cmtl.recipes import IMPROVED, Absolute, Relative
 from forecasting.experiments.cmtl.windows import TIMESPANS, windows
 from forecasting.support.errors import InputError
@@ -14,7 +16,7 @@ CASCADE = training.cascade(TIMESPANS, training.HIDDEN)
 
 
 def test_the_papers_worked_example_has_modules_of_6_6_and_8_weights():
-    network = Network(Topology(inputs=(2, 3, 4), hidden=(2, 3, 4)), output_bias=False)
+    network = SigmoidCascade(Topology(inputs=(2, 3, 4), hidden=(2, 3, 4)), output_bias=False)
     assert [len(genes) for genes in network.modules] == [6, 6, 8]
     # Figure 3 numbers the weights from 1.
     assert (network.hidden_genes[0] + 1).tolist() == [[1, 2], [3, 4]]
@@ -47,7 +49,7 @@ def test_batched_fitness_of_merged_windows_equals_the_plain_loops(subtask):
 
 def test_the_improved_recipe_starts_from_persistence():
     cases = windows(chaos.henon(100))
-    model = cmtl.Model(CASCADE, Relative.of(cases), np.zeros(CASCADE.size, np.float32), 0)
+    model = cmtl.SeriesModel(CASCADE, Relative.of(cases), np.zeros(CASCADE.size, np.float32), 0)
     np.testing.assert_allclose(model.predict_windows(cases.history), cases.history[:, 0], atol=1e-6)
 
 
@@ -60,13 +62,13 @@ def test_a_random_walks_level_is_hidden_and_its_weights_are_held_down():
 
 @pytest.mark.parametrize("divide", [training.by_module, training.by_neuron, training.undivided])
 def test_every_method_spends_the_budget_and_no_more(divide, monkeypatch):
-    evaluated, outputs = [], Network.outputs
+    evaluated, outputs = [], SigmoidCascade.outputs
 
     def counting(self, genomes, *rest):
         evaluated.append(len(genomes))
         return outputs(self, genomes, *rest)
 
-    monkeypatch.setattr(Network, "outputs", counting)
+    monkeypatch.setattr(SigmoidCascade, "outputs", counting)
     network = CASCADE if divide is training.by_module else training.cascade([3], [5])
     *_, model = training.evolve(network, divide, IMPROVED, windows(chaos.henon(100)), np.random.default_rng(0), 1000)
     assert sum(evaluated) == model.evaluations * len(network.topology)
@@ -114,3 +116,11 @@ def test_fit_copes_with_a_straight_line(slope):
 def test_fit_explains_what_it_cannot_use(series, timespans, cause):
     with pytest.raises(InputError, match=cause):
         cmtl.fit(series, timespans)
+
+
+def test_population_size_is_the_papers():
+    assert [training.population_size(weights) for weights in (26, 82)] == [13, 17]
+
+
+def test_the_example_of_fit_runs():
+    assert doctest.testmod(cmtl) == (0, 2)

@@ -37,7 +37,7 @@ def test_each_series_is_scored_before_the_mean_is_taken():
 
 
 def test_naive_forecasts_repeat_what_came_before_the_test():
-    problem = problems.Problem("steps", (np.arange(9.0),), horizon=3)
+    problem = problems.HLNetProblem("steps", (np.arange(9.0),), horizon=3)
     assert study.naive(problem, 1).forecast.tolist() == [[5, 5, 5]]
     assert study.naive(problem, 2).forecast.tolist() == [[4, 5, 4]]
 

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from forecasting.experiments.enn.study import output_node
 from forecasting.methods import enn
 from forecasting.methods.enn.evolution import Search, evolve
-from forecasting.methods.enn.readout import nmse, output_node
+from forecasting.methods.enn.readout import nmse
 from forecasting.methods.learner import Samples
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Column, Inputs
 

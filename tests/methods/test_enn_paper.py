@@ -5,7 +5,7 @@ import pytest
 
 from forecasting.methods.enn import dna
 from forecasting.methods.enn.dna import Node
-from forecasting.methods.enn.growth import MOST_NODES, Network, grow, rewrite
+from forecasting.methods.enn.growth import MOST_NODES, GrownNetwork, grow, rewrite
 from forecasting.methods.enn.interval import Interval, Schedule
 
 FIGURE_1 = "CGATGCGGGAATGCCGGCCCTGACATAACT"
@@ -71,7 +71,7 @@ def test_inputs_skip_each_other_and_nodes_are_bipolar_sigmoids():
         Node("B", (2, 4), 0.5, (-1.0, 9.0, 9.0)),
         Node("C", (1, 1), -0.5, (2.0,)),
     ]
-    states = Network.wire(string, inputs=2).states(np.array([[0.3], [-0.4]]))
+    states = GrownNetwork.wire(string, inputs=2).states(np.array([[0.3], [-0.4]]))
 
     def bipolar(z):
         return 2 / (1 + np.exp(-z)) - 1

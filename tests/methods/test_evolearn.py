@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from forecasting.experiments.evolearn.architectures import ARCHITECTURES
+from forecasting.experiments.evolearn.networks import WINDOW
 from forecasting.methods.evolearn import genetics
-from forecasting.methods.evolearn.architectures import ARCHITECTURES, WINDOW
 from forecasting.methods.evolearn.population import SIZE, Population
 
 NUMBERED = np.repeat(np.arange(SIZE, dtype=np.float32)[:, None], 2000, axis=1)
@@ -42,28 +43,6 @@ def test_crossover_scatters_the_genes_of_two_parents_evenly(rng):
 
 def test_a_tenth_of_the_genes_mutate(rng):
     assert (genetics.mutate(NUMBERED, rng) != NUMBERED).mean() == pytest.approx(0.1, abs=0.005)
-
-
-# Counted from the paper's layer sizes, which it does not give for DNN4.
-@pytest.mark.parametrize(
-    ("name", "weights"),
-    [
-        ("mlp", 17 * 4 + 5),
-        ("dnn4", 17 * 16 + 17 * 12 + 13 * 9 + 10 * 5 + 6),
-        ("dnn7", 17 * 16 + 17 * 15 + 16 * 12 + 13 * 10 + 11 * 9 + 10 * 5 + 6),
-        ("cnn", 3 * 32 + 65 * 16 + 33 * 4 + 5 * 5 + 6),
-        ("rnn", 6 * 4 + 5),
-        ("gru", 3 * 6 * 4 + 4 + 5),
-    ],
-)
-def test_each_architecture_has_its_size_and_heeds_the_newest_value(name, weights, rng):
-    population = Population.random(ARCHITECTURES[name].species(), rng)
-    assert population.genomes.shape == (20, weights)
-    windows, targets = cases(rng, 32)
-    before = population.errors((windows, targets))
-    changed = windows + np.eye(WINDOW, dtype=np.float32)[-1]
-    assert np.isfinite(before).all()
-    assert (population.errors((changed, targets)) != before).mean() > 0.5
 
 
 def test_networks_back_propagate_independently(rng):

@@ -1,8 +1,8 @@
-import equinox as eqx
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from forecasting.methods import descent, layers
 
@@ -16,13 +16,28 @@ def test_convolution_matches_numpy_and_ends_on_the_newest_value(stride):
     np.testing.assert_allclose(jax.jit(lambda x: layer(x))(sequence[:, None])[:, 0], expected, atol=1e-6)
 
 
-def test_the_lstm_matches_equinox_in_both_libraries():
-    reference = eqx.nn.LSTMCell(3, 3, key=jax.random.key(0))
-    layer = layers.LSTM(*map(np.asarray, (reference.weight_ih, reference.weight_hh, reference.bias)))
-    sequence, state = np.random.default_rng(0).normal(size=(4, 3)).astype(np.float32), (jnp.zeros(3),) * 2
-    expected = [(state := reference(values, state))[0] for values in sequence]
-    for given in (sequence, jnp.asarray(sequence)):
-        np.testing.assert_allclose(layer(given), expected, atol=1e-6)
+def lstm_unit_by_unit(layer, sequence):
+    """The textbook equations, in float64 and for one unit and one gate at a time."""
+    units = sequence.shape[1]
+    hidden, cell = np.zeros(units), np.zeros(units)
+    for values in sequence:
+        before = hidden.copy()
+        for unit in range(units):
+            rows = range(unit, 4 * units, units)
+            i, f, g, o = (
+                layer.weight_ih[row] @ values + layer.weight_hh[row] @ before + layer.bias[row] for row in rows
+            )
+            cell[unit] = expit(f) * cell[unit] + expit(i) * np.tanh(g)
+            hidden[unit] = expit(o) * np.tanh(cell[unit])
+        yield hidden.copy()
+
+
+@pytest.mark.parametrize("array", [np.asarray, jnp.asarray])
+def test_the_lstm_follows_its_equations_in_both_libraries(array):
+    rng = np.random.default_rng(0)
+    layer = layers.LSTM(*(rng.normal(size=shape).astype(np.float32) for shape in [(12, 3), (12, 3), 12]))
+    sequence = rng.normal(size=(4, 3)).astype(np.float32)
+    np.testing.assert_allclose(layer(array(sequence)), list(lstm_unit_by_unit(layer, sequence)), atol=1e-6)
 
 
 def test_a_missing_target_adds_neither_error_nor_gradient():

@@ -9,7 +9,7 @@ from forecasting.coevolution.topology import Topology, weighted_sums
 
 
 @dataclass(frozen=True)
-class Network:
+class SigmoidCascade:
     """Where each weight lies in the genome. A subtask's genome is the start of the next one's."""
 
     topology: Topology
@@ -58,7 +58,8 @@ class Network:
         negated = -genomes
         hidden = _sigmoid_of_negative(weighted_sums(negated.take(self.hidden_genes[subtask], axis=1), inputs))
         readout = negated.take(self.output_genes[subtask], axis=1)
-        offset = negated[:, self.modules[0][-1]] * self.output_bias
+        bias_gene = self.modules[0][-1]
+        offset = negated[:, bias_gene] * self.output_bias
         if centred:
             offset -= readout.sum(axis=1)
             readout *= 2

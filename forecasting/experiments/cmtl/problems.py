@@ -9,7 +9,7 @@ import numpy as np
 
 from forecasting.experiments import chaos
 from forecasting.experiments.choices import choose, refuse_column
-from forecasting.experiments.cmtl.windows import TIMESPANS, Windows, windows
+from forecasting.experiments.cmtl.windows import TIMESPANS, SeriesWindows, windows
 from forecasting.experiments.series import read_one
 from forecasting.support.errors import InputError
 from forecasting.tracks.archive import with_seasons
@@ -37,13 +37,13 @@ BASINS = {"south_pacific": Basin("SP", 2005, 180), "south_indian": Basin("SI", 2
 
 
 @dataclass(frozen=True)
-class Problem:
+class CmtlProblem:
     name: str
-    train: Windows
-    test: Windows
+    train: SeriesWindows
+    test: SeriesWindows
 
     @classmethod
-    def of(cls, name: str, series: np.ndarray) -> "Problem":
+    def of(cls, name: str, series: np.ndarray) -> "CmtlProblem":
         """The series rescaled to [0, 1], with its first half for training."""
         known = series[np.isfinite(series)]
         if not known.size or not np.ptp(known):
@@ -52,7 +52,7 @@ class Problem:
         return cls.split(name, scaled[: len(series) // 2], scaled[len(series) // 2 :])
 
     @classmethod
-    def split(cls, name: str, train: np.ndarray, test: np.ndarray) -> "Problem":
+    def split(cls, name: str, train: np.ndarray, test: np.ndarray) -> "CmtlProblem":
         problem = cls(name, windows(train), windows(test))
         if min(len(problem.train), len(problem.test)) < FEWEST_WINDOWS:
             raise InputError(
@@ -63,39 +63,44 @@ class Problem:
         return problem
 
 
-def load(data: Path | None = None, names: Sequence[str] | None = None, column: str | None = None) -> list[Problem]:
+def load(data: Path | None = None, names: Sequence[str] | None = None, column: str | None = None) -> list[CmtlProblem]:
     """The named problems, or all. `data` is a folder of the paper's files or of your own, or one file."""
     if data is None:
         refuse_column(column)
-        if absent := [name for name in names or () if name in SERIES and name not in GENERATORS]:
-            raise InputError(f"{absent[0]} is not bundled. Give --data a folder that holds {absent[0]}.txt.")
-    loaders = _bundled() if data is None else _in_folder(data, names, column) if data.is_dir() else _own([data], column)
+        loaders = _bundled(names)
+    elif data.is_dir():
+        loaders = _in_folder(data, names, column)
+    else:
+        loaders = _own([data], column)
     return [loaders[name]() for name in choose("problem", names, loaders)]
 
 
-Loaders = dict[str, Callable[[], Problem]]
+Loaders = dict[str, Callable[[], CmtlProblem]]
 
 
-def _bundled() -> Loaders:
-    return {name: partial(_generated, name) for name in GENERATORS} | {
-        name: partial(_from_archive, name) for name in BASINS
-    }
+def _bundled(names: Sequence[str] | None) -> Loaders:
+    for name in names or ():
+        if name in SERIES and name not in GENERATORS:
+            raise InputError(f"{name} is not bundled. Give --data a folder that holds {name}.txt.")
+    generated: Loaders = {name: partial(_generated, name) for name in GENERATORS}
+    return generated | {name: partial(_from_archive, name) for name in BASINS}
 
 
-def _generated(name: str) -> Problem:
-    return Problem.of(name, GENERATORS[name](LENGTH))
+def _generated(name: str) -> CmtlProblem:
+    return CmtlProblem.of(name, GENERATORS[name](LENGTH))
 
 
-def _from_archive(name: str) -> Problem:
+def _from_archive(name: str) -> CmtlProblem:
     """The storms that began in the basin, joined end to end in order of their start, as in the paper."""
-    basin, fixes = BASINS[name], with_seasons().dropna(subset="wind_kt")
+    basin = BASINS[name]
+    fixes = with_seasons().dropna(subset="wind_kt")
     first = fixes.groupby("storm")[["time", "season", "basin"]].transform("first")
     fixes = fixes.assign(start=first.time, season=first.season)
     fixes = fixes[(first.basin == basin.code) & first.season.between(*SEASONS)]
     fixes = fixes.sort_values(["start", "storm", "time"])
     winds = fixes.wind_kt.to_numpy(float) / basin.full_scale_kt
     early = (fixes.season <= basin.last_training_season).to_numpy()
-    return Problem.split(name, winds[early], winds[~early])
+    return CmtlProblem.split(name, winds[early], winds[~early])
 
 
 def _in_folder(folder: Path, names: Sequence[str] | None, column: str | None) -> Loaders:
@@ -117,14 +122,15 @@ def _own(paths: Sequence[Path], column: str | None) -> Loaders:
     return {path.stem: partial(_single, path, column) for path in paths}
 
 
-def _single(path: Path, column: str | None) -> Problem:
-    return Problem.of(path.stem, read_one(path, column))
+def _single(path: Path, column: str | None) -> CmtlProblem:
+    return CmtlProblem.of(path.stem, read_one(path, column))
 
 
-def _pair(name: str, train_path: Path, test_path: Path, column: str | None) -> Problem:
+def _pair(name: str, train_path: Path, test_path: Path, column: str | None) -> CmtlProblem:
     """A series that comes already split. The paper's are already scaled too, and are left so."""
     train, test = read_one(train_path, column), read_one(test_path, column)
-    low, high = np.nanmin(np.r_[train, test]), np.nanmax(np.r_[train, test])
+    whole = np.concatenate([train, test])
+    low, high = np.nanmin(whole), np.nanmax(whole)
     if (low < 0 or high > 1) and high > low:
         train, test = (train - low) / (high - low), (test - low) / (high - low)
-    return Problem.split(name, train, test)
+    return CmtlProblem.split(name, train, test)

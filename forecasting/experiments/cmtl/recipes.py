@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.experiments.cmtl.windows import Windows
+from forecasting.experiments.cmtl.windows import SeriesWindows
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Absolute:
     penalty = 0.0
 
     @classmethod
-    def of(cls, train: Windows) -> "Absolute":
+    def of(cls, train: SeriesWindows) -> "Absolute":
         return cls()
 
     def inputs(self, history: np.ndarray) -> np.ndarray:
@@ -41,7 +41,7 @@ class Relative:
     centred = True
 
     @classmethod
-    def of(cls, train: Windows) -> "Relative":
+    def of(cls, train: SeriesWindows) -> "Relative":
         newest = train.history[:, 0]
         change = train.target - newest
         explained, reversion = _autoregression(train.history, change)
@@ -71,16 +71,16 @@ Coding = Absolute | Relative
 
 
 @dataclass(frozen=True)
-class Recipe:
-    coding: Callable[[Windows], Coding]
+class TrainingRecipe:
+    coding: Callable[[SeriesWindows], Coding]
     start_range: float
     """Weights start uniformly within this of zero: the alpha of Algorithm 2."""
     step: float
     """CMA-ES's first step size."""
 
 
-PAPER = Recipe(Absolute.of, start_range=1.0, step=0.5)
-IMPROVED = Recipe(Relative.of, start_range=0.0, step=0.3)
+PAPER = TrainingRecipe(Absolute.of, start_range=1.0, step=0.5)
+IMPROVED = TrainingRecipe(Relative.of, start_range=0.0, step=0.3)
 
 
 def _with_bias(rows: np.ndarray) -> np.ndarray:

@@ -8,16 +8,17 @@ import pandas as pd
 
 from forecasting.experiments.choices import choose
 from forecasting.experiments.cmtl import trials
-from forecasting.experiments.cmtl.problems import Problem
+from forecasting.experiments.cmtl.problems import CmtlProblem
 from forecasting.experiments.cmtl.training import EVALUATIONS
 from forecasting.experiments.runs import Runner, ci95
 
 METHODS = (*trials.EVOLVERS, *trials.BASELINES)
+_COLUMNS = ["problem", "method", "run", "subtask", "rmse", "train_rmse", "evaluations", "trial"]
 
 
 @dataclass(frozen=True)
 class Study:
-    problems: Sequence[Problem]
+    problems: Sequence[CmtlProblem]
     results: pd.DataFrame
     """A row for each problem, method, run and subtask, with its `rmse` and its whole `trial`."""
 
@@ -32,7 +33,7 @@ class Study:
 
 
 def run(
-    problems: Sequence[Problem],
+    problems: Sequence[CmtlProblem],
     methods: Sequence[str] | None = None,
     *,
     runs: int = 30,
@@ -45,16 +46,25 @@ def run(
     evolving = [method for method in methods if method in trials.EVOLVERS]
     plan = list(product(range(runs), range(len(problems)), evolving))
     calls = [(problems[at], trials.EVOLVERS[method], (seed, run), evaluations) for run, at, method in plan]
-    done = dict(zip(plan, (runner or Runner()).map("Evolving", trials.evolved, calls), strict=True))
+    evolved = (runner or Runner()).map("Evolving", trials.evolved, calls)
+    done = dict(zip(plan, evolved, strict=True))
     for at, method in product(range(len(problems)), set(methods) - set(evolving)):
         done[0, at, method] = trials.baseline(problems[at], method)
-    rows = [
-        (problem.name, method, run, trial.timespan, trial.test_rmse, trial.train_rmse[-1], trial.evaluations[-1], trial)
-        for (at, problem), method, run in product(enumerate(problems), methods, range(runs))
-        for trial in done.get((run, at, method), ())
-    ]
-    columns = ["problem", "method", "run", "subtask", "rmse", "train_rmse", "evaluations", "trial"]
-    return Study(problems, pd.DataFrame(rows, columns=columns))
+    rows = []
+    for (at, problem), method, run in product(enumerate(problems), methods, range(runs)):
+        keys = {"problem": problem.name, "method": method, "run": run}
+        rows += [keys | _outcome(trial) for trial in done.get((run, at, method), ())]
+    return Study(problems, pd.DataFrame(rows, columns=_COLUMNS))
+
+
+def _outcome(trial: trials.SubtaskTrial) -> dict[str, object]:
+    return {
+        "subtask": trial.timespan,
+        "rmse": trial.test_rmse,
+        "train_rmse": trial.train_rmse[-1],
+        "evaluations": trial.evaluations[-1],
+        "trial": trial,
+    }
 
 
 def _summary(results: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

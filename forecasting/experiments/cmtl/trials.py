@@ -1,15 +1,15 @@
 """One run of one method on one problem."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from forecasting.experiments.cmtl import training
-from forecasting.experiments.cmtl.network import Network
-from forecasting.experiments.cmtl.problems import Problem
-from forecasting.experiments.cmtl.recipes import IMPROVED, PAPER, Recipe
-from forecasting.experiments.cmtl.windows import TIMESPANS, Windows
+from forecasting.experiments.cmtl.network import SigmoidCascade
+from forecasting.experiments.cmtl.problems import CmtlProblem
+from forecasting.experiments.cmtl.recipes import IMPROVED, PAPER, TrainingRecipe
+from forecasting.experiments.cmtl.windows import TIMESPANS, SeriesWindows
 
 CHECKPOINTS = 20
 SHOWN = 300
@@ -18,8 +18,8 @@ SHOWN = 300
 
 @dataclass(frozen=True)
 class Evolver:
-    divide: Callable[[Network], training.Division]
-    recipe: Recipe
+    divide: Callable[[SigmoidCascade], training.Division]
+    recipe: TrainingRecipe
     multi_task: bool = False
 
 
@@ -35,7 +35,7 @@ EVOLVERS = {
 
 
 @dataclass(frozen=True)
-class Trial:
+class SubtaskTrial:
     """What one run achieved on one subtask."""
 
     timespan: int
@@ -46,42 +46,57 @@ class Trial:
     predicted: np.ndarray
 
 
-def evolved(problem: Problem, evolver: Evolver, seed: tuple[int, int], evaluations: int) -> list[Trial]:
+def evolved(problem: CmtlProblem, evolver: Evolver, seed: tuple[int, int], evaluations: int) -> list[SubtaskTrial]:
     """CMTL trains one cascade for all the subtasks; EA and CNE train a network for each."""
     rng = np.random.default_rng(seed)
-    shapes = [((timespan,), (hidden,)) for timespan, hidden in zip(TIMESPANS, training.HIDDEN, strict=True)]
     trials = []
-    for timespans, hidden in [(TIMESPANS, training.HIDDEN)] if evolver.multi_task else shapes:
-        network = training.cascade(timespans, hidden)
+    for timespans, network in _networks(evolver).items():
         models = list(training.evolve(network, evolver.divide, evolver.recipe, problem.train, rng, evaluations))
-        kept = [models[turn - 1] for turn in np.unique(np.geomspace(1, len(models), CHECKPOINTS).round().astype(int))]
-        predictors = {model.evaluations: model.predict_windows for model in kept}
+        predictors = {model.evaluations: model.predict_windows for model in _checkpoints(models)}
         trials += [_score(problem, timespan, predictors) for timespan in timespans]
     return trials
+
+
+def _networks(evolver: Evolver) -> dict[tuple[int, ...], SigmoidCascade]:
+    """The networks to train, by the timespans that each serves."""
+    if evolver.multi_task:
+        return {TIMESPANS: training.cascade(TIMESPANS, training.HIDDEN)}
+    sizes = zip(TIMESPANS, training.HIDDEN, strict=True)
+    return {(timespan,): training.cascade([timespan], [hidden]) for timespan, hidden in sizes}
+
+
+def _checkpoints(models: list[training.SeriesModel]) -> list[training.SeriesModel]:
+    """A few of the models, evenly spaced on a logarithmic axis, ending with the last."""
+    turns = np.geomspace(1, len(models), CHECKPOINTS).round().astype(int)
+    return [models[turn - 1] for turn in np.unique(turns)]
 
 
 Predictor = Callable[[np.ndarray], np.ndarray]
 
 
-def _persistence(train: Windows, timespan: int) -> Predictor:
+def _persistence(train: SeriesWindows, timespan: int) -> Predictor:
     return lambda history: history[:, 0]
 
 
-def _autoregression(train: Windows, timespan: int) -> Predictor:
-    weights = np.linalg.lstsq(np.c_[np.ones(len(train)), train.history[:, :timespan]], train.target)[0]
-    return lambda history: weights[0] + history @ weights[1:]
+def _autoregression(train: SeriesWindows, timespan: int) -> Predictor:
+    design = np.column_stack([np.ones(len(train)), train.history[:, :timespan]])
+    weights, *_ = np.linalg.lstsq(design, train.target)
+    intercept, slopes = weights[0], weights[1:]
+    return lambda history: intercept + history @ slopes
 
 
 BASELINES = {"persistence": _persistence, "autoregression": _autoregression}
 
 
-def baseline(problem: Problem, name: str) -> list[Trial]:
+def baseline(problem: CmtlProblem, name: str) -> list[SubtaskTrial]:
     return [_score(problem, timespan, {0: BASELINES[name](problem.train, timespan)}) for timespan in TIMESPANS]
 
 
-def _score(problem: Problem, timespan: int, predictors: dict[int, Predictor]) -> Trial:
+def _score(problem: CmtlProblem, timespan: int, predictors: Mapping[int, Predictor]) -> SubtaskTrial:
     """Only the last of the predictors, which are keyed by evaluations spent, meets the test data."""
     train, test = problem.train, problem.test
     curve = [train.rmse(predict(train.history[:, :timespan])) for predict in predictors.values()]
     predicted = predictors[max(predictors)](test.history[:, :timespan])
-    return Trial(timespan, np.array(list(predictors)), np.array(curve), test.rmse(predicted), predicted[:SHOWN].copy())
+    return SubtaskTrial(
+        timespan, np.array(list(predictors)), np.array(curve), test.rmse(predicted), predicted[:SHOWN].copy()
+    )

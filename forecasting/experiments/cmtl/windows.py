@@ -10,7 +10,7 @@ STRIDE = 2
 
 
 @dataclass(frozen=True)
-class Windows:
+class SeriesWindows:
     """Cases that every subtask shares: each predicts the same target from its own newest points."""
 
     history: np.ndarray
@@ -24,10 +24,10 @@ class Windows:
         return float(np.sqrt(np.mean((predicted - self.target) ** 2)))
 
 
-def windows(series: np.ndarray, timespan: int = TIMESPANS[-1], stride: int = STRIDE) -> Windows:
+def windows(series: np.ndarray, timespan: int = TIMESPANS[-1], stride: int = STRIDE) -> SeriesWindows:
     """Every `stride`th run of `timespan` points and the point after it, less those that hold a gap."""
     if len(series) <= timespan:
-        return Windows(np.empty((0, timespan)), np.empty(0))
+        return SeriesWindows(np.empty((0, timespan)), np.empty(0))
     runs = sliding_window_view(series, timespan + 1)[::stride, ::-1]
     runs = runs[np.isfinite(runs).all(axis=1)]
-    return Windows(runs[:, 1:], runs[:, 0])
+    return SeriesWindows(runs[:, 1:], runs[:, 0])

@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from forecasting.experiments.choices import choose
+from forecasting.experiments.evolearn.networks import WINDOW
 from forecasting.experiments.series import read_series
-from forecasting.methods.descent import Cases
-from forecasting.methods.evolearn.architectures import WINDOW
+from forecasting.methods.descent import CaseArrays
 from forecasting.support.errors import InputError
 
 PAPER_FILES = ("energy_daily.csv", "pm25_daily.csv")
@@ -24,22 +24,24 @@ Stretches = Sequence[np.ndarray]
 
 
 @dataclass(frozen=True)
-class Problem:
+class EvoLearnProblem:
     """(windows, targets) for the first 70%, the next 15% and the last 15% of a series."""
 
     name: str
-    training: Cases
-    validation: Cases
-    test: Cases
+    training: CaseArrays
+    validation: CaseArrays
+    test: CaseArrays
 
 
-def load(data: Path | None = None, names: Sequence[str] | None = None, column: str | None = None) -> list[Problem]:
+def load(
+    data: Path | None = None, names: Sequence[str] | None = None, column: str | None = None
+) -> list[EvoLearnProblem]:
     """The paper's problems from a folder, one for each series in a file, or else the bundled ones."""
-    found = _bundled() if data is None else {name: [values] for name, values in _read(data, column).items()}
+    found = _bundled() if data is None else _read(data, column)
     return [prepare(name, found[name]) for name in choose("problem", names, found)]
 
 
-def prepare(name: str, stretches: Stretches) -> Problem:
+def prepare(name: str, stretches: Stretches) -> EvoLearnProblem:
     """Equations 5 to 7, with the range for scaling taken from the training cases alone."""
     rows = np.concatenate([_windows(values) for values in stretches])
     if len(rows) < FEWEST_CASES:
@@ -49,7 +51,8 @@ def prepare(name: str, stretches: Stretches) -> Problem:
     if not span:
         raise InputError(f"{name} does not vary in its first 70%, so there is nothing to learn from.")
     scaled = [((part - low) / span).astype(np.float32) for part in parts]
-    return Problem(name, *((part[:, :-1], part[:, -1]) for part in scaled))
+    training, validation, test = ((part[:, :-1], part[:, -1]) for part in scaled)
+    return EvoLearnProblem(name, training, validation, test)
 
 
 def _windows(values: np.ndarray) -> np.ndarray:
@@ -61,12 +64,15 @@ def _windows(values: np.ndarray) -> np.ndarray:
     return rows[~np.isnan(values[WINDOW:]) & ~np.isnan(rows[:, 0])]
 
 
-def _read(data: Path, column: str | None) -> dict[str, np.ndarray]:
-    if not data.is_dir():
-        return read_series(data, column)
-    paths = [data / name for name in PAPER_FILES if (data / name).exists()]
+def _read(data: Path, column: str | None) -> dict[str, Stretches]:
+    found = _read_folder(data) if data.is_dir() else read_series(data, column)
+    return {name: [values] for name, values in found.items()}
+
+
+def _read_folder(folder: Path) -> dict[str, np.ndarray]:
+    paths = [folder / name for name in PAPER_FILES if (folder / name).exists()]
     if not paths:
-        raise InputError(f"{data} has neither {' nor '.join(PAPER_FILES)}. For your own series, name its file.")
+        raise InputError(f"{folder} has neither {' nor '.join(PAPER_FILES)}. For your own series, name its file.")
     return {name: values for path in paths for name, values in read_series(path).items()}
 
 

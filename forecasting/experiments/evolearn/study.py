@@ -9,10 +9,10 @@ import pandas as pd
 from scipy.stats import ttest_rel
 
 from forecasting.experiments.choices import choose
-from forecasting.experiments.evolearn.problems import Problem
+from forecasting.experiments.evolearn.architectures import ARCHITECTURES
+from forecasting.experiments.evolearn.problems import EvoLearnProblem
 from forecasting.experiments.evolearn.trial import METHODS, run_trial, score
 from forecasting.experiments.runs import Runner, ci95
-from forecasting.methods.evolearn.architectures import ARCHITECTURES
 
 MEASURES = ("validation_mse", "test_mse", "test_mae")
 _KEYS = ["problem", "architecture", "method"]
@@ -27,7 +27,7 @@ class Results:
 
 
 def run(
-    problems: Sequence[Problem],
+    problems: Sequence[EvoLearnProblem],
     architectures: Sequence[str] | None = None,
     methods: Sequence[str] | None = None,
     *,
@@ -58,7 +58,8 @@ def paired_tests(errors: pd.DataFrame) -> pd.DataFrame:
     A pair is one architecture on one problem. `ratio` is the geometric mean of EvoLearn's error over
     back-propagation's. The table is empty unless both were run.
     """
-    evolearn, backprop = (errors[errors["method"] == method].set_index(_KEYS[:2]) for method in METHODS)
+    by_pair = errors.set_index(["problem", "architecture"])
+    evolearn, backprop = (by_pair[by_pair["method"] == method] for method in METHODS)
     evolearn, backprop = evolearn.align(backprop, join="inner")
     rows = [(name, *_compare(evolearn[name], backprop[name])) for name in MEASURES if len(evolearn)]
     return pd.DataFrame(rows, columns=["measure", "pairs", "evolearn_wins", "ratio", "t", "p"])
@@ -67,10 +68,12 @@ def paired_tests(errors: pd.DataFrame) -> pd.DataFrame:
 def _compare(ours: pd.Series, theirs: pd.Series) -> tuple[int, int, float, float, float]:
     testable = (ours - theirs).nunique() > 1
     t, p = ttest_rel(ours, theirs, alternative="less") if testable else (np.nan, np.nan)
-    return len(ours), int((ours < theirs).sum()), float(np.exp(np.log(ours / theirs).mean())), t, p
+    wins = int((ours < theirs).sum())
+    ratio = float(np.exp(np.log(ours / theirs).mean()))
+    return len(ours), wins, ratio, t, p
 
 
-def _persistence(problem: Problem) -> dict[str, str | float]:
+def _persistence(problem: EvoLearnProblem) -> dict[str, str | float]:
     validation, test = (score(windows[:, -1], seen) for windows, seen in (problem.validation, problem.test))
     keys = dict(zip(_KEYS, (problem.name, "none", "persistence"), strict=True))
     return {**keys, "validation_mse": validation["test_mse"], **test, "epochs": np.nan, "cpu_s": np.nan}

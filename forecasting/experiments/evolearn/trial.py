@@ -3,14 +3,15 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import jax
 import numpy as np
 import pandas as pd
 
-from forecasting.experiments.evolearn.problems import Problem
-from forecasting.methods.descent import Cases
-from forecasting.methods.evolearn.architectures import ARCHITECTURES
+from forecasting.experiments.evolearn.architectures import ARCHITECTURES
+from forecasting.experiments.evolearn.problems import EvoLearnProblem
+from forecasting.methods.descent import CaseArrays
 from forecasting.methods.evolearn.population import GENERATIONS, Population
 
 METHODS = ("evolearn", "backprop")
@@ -23,21 +24,28 @@ _GRADIENT_COST = 3
 
 
 @dataclass(frozen=True)
-class Trial:
+class PopulationTrial:
     scores: dict[str, float]
     """For the network with the least validation error at the end of any cycle."""
     curve: pd.DataFrame
     """The errors, after each cycle, of the network that then led on validation."""
 
 
-def cycle_cost(problem: Problem, method: str) -> int:
+def _count(cases: CaseArrays) -> int:
+    _, targets = cases
+    return len(targets)
+
+
+def cycle_cost(problem: EvoLearnProblem, method: str) -> int:
     """Forward passes for each network in a cycle: its epochs, and then its fitness or its validation."""
-    training, validation = len(problem.training[1]), len(problem.validation[1])
+    training, validation = _count(problem.training), _count(problem.validation)
     judging = GENERATIONS * (training + validation) if method == "evolearn" else validation
     return _GRADIENT_COST * EPOCHS * (training // BATCH * BATCH) + judging
 
 
-def run_trial(problem: Problem, architecture: str, method: str, seed: tuple[int, ...], effort: float) -> Trial:
+def run_trial(
+    problem: EvoLearnProblem, architecture: str, method: str, seed: tuple[int, ...], effort: float
+) -> PopulationTrial:
     """Train for the paper's epochs times `effort`. Back-propagation spends on epochs what breeding costs."""
     evolearn_cycles = max(1, round(effort * ARCHITECTURES[architecture].epochs / EPOCHS))
     cost = cycle_cost(problem, method) / cycle_cost(problem, "evolearn")
@@ -45,19 +53,31 @@ def run_trial(problem: Problem, architecture: str, method: str, seed: tuple[int,
     _errors(next(_train(problem, architecture, method, seed, 1)), problem)  # Compiling is not training time.
 
     started = time.process_time()
+    leaders, curve = _leaders(_train(problem, architecture, method, seed, cycles), problem)
+    cpu_s = time.process_time() - started
+
+    curve.insert(1, "compute", np.arange(1, cycles + 1) * cost / evolearn_cycles)
+    scores = _score_best(leaders, curve, problem)
+    return PopulationTrial({**scores, "epochs": EPOCHS * cycles, "cpu_s": cpu_s}, curve)
+
+
+def _leaders(populations: Iterator[Population], problem: EvoLearnProblem) -> tuple[list[Any], pd.DataFrame]:
+    """The network that leads on validation after each cycle, and a table of their errors."""
     leaders, rows = [], []
-    for cycle, population in enumerate(_train(problem, architecture, method, seed, cycles), 1):
+    for cycle, population in enumerate(populations, 1):
         training, validation = _errors(population, problem)
         place = int(np.nan_to_num(validation, nan=np.inf).argmin())
         leaders.append(population.network(place))
-        rows.append((EPOCHS * cycle, cycle * cost / evolearn_cycles, training[place], validation[place]))
-    cpu_s = time.process_time() - started
+        rows.append((EPOCHS * cycle, training[place], validation[place]))
+    return leaders, pd.DataFrame(rows, columns=["epoch", "training_mse", "validation_mse"])
 
-    curve = pd.DataFrame(rows, columns=["epoch", "compute", "training_mse", "validation_mse"])
-    best = int(curve["validation_mse"].to_numpy().argmin())
-    forecast = np.asarray(_forecast(leaders[best], problem.test[0]))
-    scores = {"validation_mse": float(rows[best][-1]), **score(forecast, problem.test[1])}
-    return Trial({**scores, "epochs": EPOCHS * cycles, "cpu_s": cpu_s}, curve)
+
+def _score_best(leaders: list[Any], curve: pd.DataFrame, problem: EvoLearnProblem) -> dict[str, float]:
+    validation = curve["validation_mse"].to_numpy()
+    best = int(validation.argmin())
+    windows, observed = problem.test
+    forecast = np.asarray(_forecast(leaders[best], windows))
+    return {"validation_mse": float(validation[best]), **score(forecast, observed)}
 
 
 def score(forecast: np.ndarray, observed: np.ndarray) -> dict[str, float]:
@@ -67,7 +87,7 @@ def score(forecast: np.ndarray, observed: np.ndarray) -> dict[str, float]:
 
 
 def _train(
-    problem: Problem, architecture: str, method: str, seed: tuple[int, ...], cycles: int
+    problem: EvoLearnProblem, architecture: str, method: str, seed: tuple[int, ...], cycles: int
 ) -> Iterator[Population]:
     # With a generator of its own for breeding, both methods start alike and see the same batches.
     rng, breeding = np.random.default_rng(seed).spawn(2)
@@ -79,13 +99,13 @@ def _train(
         yield population
 
 
-def _epochs(cases: Cases, rng: np.random.Generator) -> Cases:
-    count = len(cases[0])
+def _epochs(cases: CaseArrays, rng: np.random.Generator) -> CaseArrays:
+    count = _count(cases)
     orders = [rng.permutation(count)[: count // BATCH * BATCH] for _ in range(EPOCHS)]
     return tuple(array[np.reshape(orders, (-1, BATCH))] for array in cases)
 
 
-def _errors(population: Population, problem: Problem) -> tuple[np.ndarray, np.ndarray]:
+def _errors(population: Population, problem: EvoLearnProblem) -> tuple[np.ndarray, np.ndarray]:
     return population.errors(problem.training), population.errors(problem.validation)
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forecasting.methods.descent import Cases
+from forecasting.methods.descent import CaseArrays
 
 
 @dataclass(frozen=True)
-class Windows:
+class PanelWindows:
     """Values either side of some forecast origins. Time is the last axis."""
 
     past: np.ndarray
@@ -31,9 +31,10 @@ class Windows:
 
     def error(self, forecast: np.ndarray) -> float:
         """The mean absolute error as a share of each window's size, counting no miss as over 1000%."""
-        return float(np.ma.masked_invalid(np.abs(forecast - self.future) / self.size).clip(max=10).mean())
+        misses = np.abs(forecast - self.future) / self.size
+        return float(np.ma.masked_invalid(misses).clip(max=10).mean())
 
-    def cases(self, anchor: int) -> Cases:
+    def cases(self, anchor: int) -> CaseArrays:
         """HLNet's (history, context, future, weight), each window scaled by its own past alone.
 
         The weights turn the scaled errors back into shares of the window's size.
@@ -41,7 +42,9 @@ class Windows:
         level, spread = self.level(anchor), self.spread
         history = (self.past - level) / spread
         future = np.clip((self.future - level) / spread, -1e3, 1e3)
-        arrays = history[..., None], history[..., :0], future, np.minimum(spread / self.size, 1)
+        no_context = history[..., :0]
+        weight = np.minimum(spread / self.size, 1)
+        arrays = history[..., None], no_context, future, weight
         return tuple(array.astype(np.float32) for array in arrays)
 
 
@@ -57,7 +60,8 @@ class Panel:
     def of(cls, series: Sequence[np.ndarray]) -> "Panel":
         longest = max(map(len, series))
         observed = np.stack([np.pad(row, (longest - len(row), 0), constant_values=np.nan) for row in series])
-        return cls(observed, pd.DataFrame(observed.T).ffill().bfill().fillna(0).to_numpy().T)
+        filled = pd.DataFrame(observed.T).ffill().bfill().fillna(0)
+        return cls(observed, filled.to_numpy().T)
 
     def __len__(self) -> int:
         return len(self.observed)
@@ -69,19 +73,20 @@ class Panel:
     def without_last(self, steps: int) -> "Panel":
         return Panel(self.observed[:, :-steps], self.filled[:, :-steps])
 
-    def windows(self, rows: np.ndarray, back: np.ndarray | int, history: int, horizon: int) -> Windows:
+    def windows(self, rows: np.ndarray, back: np.ndarray | int, history: int, horizon: int) -> PanelWindows:
         """The windows of these series whose origins lie `back` steps before the end."""
         end = self.observed.shape[1]
         origins = end - np.asarray(back)[..., None]
         past = self.filled[rows[..., None], np.maximum(origins + np.arange(-history, 0), 0)]
         ahead = origins + np.arange(horizon)
-        return Windows(past, np.where(ahead < end, self.observed[rows[..., None], ahead.clip(0, end - 1)], np.nan))
+        future = self.observed[rows[..., None], ahead.clip(0, end - 1)]
+        return PanelWindows(past, np.where(ahead < end, future, np.nan))
 
-    def latest(self, history: int, horizon: int) -> Windows:
+    def latest(self, history: int, horizon: int) -> PanelWindows:
         """Each series' window for a forecast beyond the end."""
         return self.windows(np.arange(len(self)), 0, history, horizon)
 
-    def draw(self, shape: tuple[int, ...], history: int, horizon: int, rng: np.random.Generator) -> Windows:
+    def draw(self, shape: tuple[int, ...], history: int, horizon: int, rng: np.random.Generator) -> PanelWindows:
         """Random windows with at least a horizon of real past.
 
         Each series counts equally, as in the score, and its later windows more than its earlier ones.

@@ -7,8 +7,8 @@ import pandas as pd
 
 from forecasting.experiments.choices import choose
 from forecasting.experiments.hlnet.panel import Panel
-from forecasting.experiments.hlnet.problems import Problem
-from forecasting.experiments.hlnet.training import Outcome, train_and_forecast
+from forecasting.experiments.hlnet.problems import HLNetProblem
+from forecasting.experiments.hlnet.training import PanelForecast, train_and_forecast
 from forecasting.experiments.runs import Runner, ci95
 
 NETWORKS = ("hlnet", "lstm")
@@ -16,7 +16,7 @@ METHODS = (*NETWORKS, "naive", "seasonal_naive")
 
 
 def run(
-    problems: Sequence[Problem],
+    problems: Sequence[HLNetProblem],
     methods: Sequence[str] | None = None,
     *,
     runs: int = 5,
@@ -40,10 +40,10 @@ def run(
     return pd.DataFrame(rows)
 
 
-def naive(problem: Problem, period: int) -> Outcome:
+def naive(problem: HLNetProblem, period: int) -> PanelForecast:
     """Repeat the last `period` values."""
     past = Panel.of([values[: -problem.horizon] for values in problem.series]).latest(period, 0).past
-    return Outcome(past[:, np.arange(problem.horizon) % period])
+    return PanelForecast(past[:, np.arange(problem.horizon) % period])
 
 
 def score(forecast: np.ndarray, observed: np.ndarray) -> dict[str, float]:
@@ -51,7 +51,8 @@ def score(forecast: np.ndarray, observed: np.ndarray) -> dict[str, float]:
 
     Gaps are not scored, and a series whose test values are all zero has no WAPE.
     """
-    errors, sizes = pd.DataFrame(np.abs(forecast - observed)), pd.DataFrame(np.abs(observed)).sum(axis=1)
+    errors = pd.DataFrame(np.abs(forecast - observed))
+    sizes = pd.DataFrame(np.abs(observed)).sum(axis=1)
     return {
         "mae": errors.mean(axis=1).mean(),
         "mse": (errors**2).mean(axis=1).mean(),
@@ -59,7 +60,7 @@ def score(forecast: np.ndarray, observed: np.ndarray) -> dict[str, float]:
     }
 
 
-def _summary(problem: Problem, outcomes: Sequence[Outcome]) -> dict[str, float]:
+def _summary(problem: HLNetProblem, outcomes: Sequence[PanelForecast]) -> dict[str, float]:
     observed = np.stack([values[-problem.horizon :] for values in problem.series])
     scores = pd.DataFrame(score(outcome.forecast, observed) for outcome in outcomes)
     return {

@@ -9,8 +9,8 @@ import jax
 import numpy as np
 import optax
 
-from forecasting.experiments.hlnet.panel import Panel, Windows
-from forecasting.experiments.hlnet.problems import Problem
+from forecasting.experiments.hlnet.panel import Panel, PanelWindows
+from forecasting.experiments.hlnet.problems import HLNetProblem
 from forecasting.methods.descent import first_moments, initialise
 from forecasting.methods.hlnet.learning import learn
 from forecasting.methods.hlnet.network import Design, HLNet
@@ -25,7 +25,7 @@ _BATCHES_IN_EPOCH = (5, 50)
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrainingPlan:
     design: Design
     history: int
     anchor: int
@@ -33,21 +33,21 @@ class Plan:
     batches: int
     """In one epoch."""
 
-    def forecast(self, network: HLNet, windows: Windows) -> np.ndarray:
+    def forecast(self, network: HLNet, windows: PanelWindows) -> np.ndarray:
         history, context, *_ = windows.cases(self.anchor)
         scaled = jax.device_get(network).forecast(history, context)[-1]
         return windows.level(self.anchor) + windows.spread * scaled
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PanelForecast:
     forecast: np.ndarray
     """(series, horizon)."""
     epochs: float = np.nan
     cpu_s: float = np.nan
 
 
-def make_plan(problem: Problem, past: Panel, method: str) -> Plan:
+def make_plan(problem: HLNetProblem, past: Panel, method: str) -> TrainingPlan:
     """The same settings for both networks. The plain one stacks its two LSTM layers in a single level."""
     horizon, period = problem.horizon, problem.period
     history = max(3 * horizon, 3 * period, 2 * problem.window)
@@ -58,10 +58,11 @@ def make_plan(problem: Problem, past: Panel, method: str) -> Plan:
         design = replace(design, windows=(1,), layers=2)
     sample = past.draw((2000,), history, horizon, np.random.default_rng(0))
     anchor = min((1, period, horizon), key=lambda steps: sample.error(sample.level(steps)))
-    return Plan(design, history, anchor, int(np.clip(past.lengths.sum() // BATCH, *_BATCHES_IN_EPOCH)))
+    batches = int(np.clip(past.lengths.sum() // BATCH, *_BATCHES_IN_EPOCH))
+    return TrainingPlan(design, history, anchor, batches)
 
 
-def train_and_forecast(problem: Problem, method: str, seed: tuple[int, ...], effort: float) -> Outcome:
+def train_and_forecast(problem: HLNetProblem, method: str, seed: tuple[int, ...], effort: float) -> PanelForecast:
     """Find the best number of epochs on the latest values before the test, then train on those too."""
     past = Panel.of([values[: -problem.horizon] for values in problem.series])
     plan = make_plan(problem, past, method)
@@ -71,9 +72,10 @@ def train_and_forecast(problem: Problem, method: str, seed: tuple[int, ...], eff
     started = time.process_time()
     trained = islice(_epochs(earlier, plan, seed), max(1, round(effort * MOST_EPOCHS)))
     epochs = best_epoch(validation.error(plan.forecast(network, validation)) for network in trained)
-    network = jax.block_until_ready(next(islice(_epochs(past, plan, seed), epochs - 1, None)))
+    from_best_epoch = islice(_epochs(past, plan, seed), epochs - 1, None)
+    network = jax.block_until_ready(next(from_best_epoch))
     cpu_s = time.process_time() - started
-    return Outcome(plan.forecast(network, past.latest(plan.history, problem.horizon)), epochs, cpu_s)
+    return PanelForecast(plan.forecast(network, past.latest(plan.history, problem.horizon)), epochs, cpu_s)
 
 
 def best_epoch(errors: Iterator[float]) -> int:
@@ -87,15 +89,16 @@ def best_epoch(errors: Iterator[float]) -> int:
     return best
 
 
-def _hold_out(past: Panel, plan: Plan) -> tuple[Panel, Windows]:
+def _hold_out(past: Panel, plan: TrainingPlan) -> tuple[Panel, PanelWindows]:
     """Set aside each series' last horizon, or as many as fit in a tenth of the shortest series."""
     horizon = plan.design.horizon
-    backs = horizon * np.arange(1, max(1, past.lengths.min() // (10 * horizon)) + 1)
+    horizons_held = max(1, past.lengths.min() // (10 * horizon))
+    backs = horizon * np.arange(1, horizons_held + 1)
     rows, back = (grid.ravel() for grid in np.meshgrid(np.arange(len(past)), backs))
     return past.without_last(backs[-1]), past.windows(rows, back, plan.history, horizon)
 
 
-def _epochs(panel: Panel, plan: Plan, seed: tuple[int, ...]) -> Iterator[HLNet]:
+def _epochs(panel: Panel, plan: TrainingPlan, seed: tuple[int, ...]) -> Iterator[HLNet]:
     """The network after each epoch, as a running mean of its weights, which steadies early stopping."""
     # With a generator of its own for the batches, both networks learn from the same windows.
     start, order = np.random.default_rng(seed).spawn(2)

@@ -6,7 +6,10 @@ from forecasting.methods.cmtl import network
 from forecasting.methods.learner import SCALE_KT, Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs
 
-PHASES, STEPS = 16, 16_000
+PHASES = 16
+"""Of co-evolution. In each, every module has one turn."""
+STEPS = 16_000
+"""Of gradient descent."""
 
 
 def untrained(inputs: Inputs, rng: np.random.Generator) -> Weights:
@@ -33,6 +36,7 @@ def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
 def predict(weights: Weights, inputs: Inputs) -> np.ndarray:
     change_kt = np.empty((len(inputs), len(LEADS_H)), np.float32)
     for module, (subtask, width) in enumerate(zip(SUBTASKS, inputs.widths, strict=True)):
-        if (rows := inputs.subtask == subtask).any():
+        rows = inputs.subtask == subtask
+        if rows.any():
             change_kt[rows] = SCALE_KT * network.output(weights, inputs.values[rows, :width].T, module)
     return change_kt

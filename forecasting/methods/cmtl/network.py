@@ -16,11 +16,13 @@ RAMP_UNITS = (48, 80, 96, 104, 112)
 
 def output(weights: Mapping[str, Any], inputs: Any, module: int) -> Any:
     """Scaled changes as (case, lead), from one subtask's (input, case) inputs (equation 7)."""
-    width, result = len(inputs), weights["bias"][: module + 1].sum(axis=0)
-    evolved, ramps = EVOLVED_UNITS[module], RAMP_UNITS[module]
-    for hidden, readout in (
-        (activations(weights["evolved"][:evolved, :width], inputs), weights["evolved_readout"]),
-        (ramp(weights["ramps"][:ramps, :width] @ inputs), weights["ramp_readout"]),
-    ):
-        result = result + hidden.T @ readout[: module + 1, : len(hidden)].sum(axis=0)
-    return result
+    width = len(inputs)
+    evolved = activations(weights["evolved"][: EVOLVED_UNITS[module], :width], inputs)
+    ramps = ramp(weights["ramps"][: RAMP_UNITS[module], :width] @ inputs)
+    bias = weights["bias"][: module + 1].sum(axis=0)
+    return bias + _read(evolved, weights["evolved_readout"], module) + _read(ramps, weights["ramp_readout"], module)
+
+
+def _read(hidden: Any, readouts: Any, module: int) -> Any:
+    """What (unit, case) values add to the output, by the first module's readout and the corrections up to this one."""
+    return hidden.T @ readouts[: module + 1, : len(hidden)].sum(axis=0)

@@ -14,22 +14,28 @@ from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 
 BATCH = (64, 64, 64, 64, 384)
 """Cases of each subtask in one step. Most forecasts come from the largest."""
-RATE, DECAY = 4e-3, 0.4
+RATE = 4e-3
+DECAY = 0.4
 OWN_SHARE = 0.2
 """The share of a small subtask's cases that have no more fixes than it uses, as when a storm is new."""
 LEAD_WEIGHT = np.select([LEADS_H == 6, LEADS_H <= 24], [8, 4], 1).astype(np.float32)
 """Long leads overfit before short ones are learnt, unless short ones count for more."""
 
 
+def _chances(samples: Samples, subtask: int) -> np.ndarray:
+    """How likely each case is to be drawn for a subtask."""
+    weight = samples.weight.astype(float)
+    own = weight * (samples.inputs.subtask == subtask)
+    larger = weight * (samples.inputs.subtask > subtask)
+    chance = OWN_SHARE * own / max(own.sum(), 1) + (1 - OWN_SHARE) * larger / max(larger.sum(), 1)
+    return chance / chance.sum()
+
+
 def _batches(samples: Samples, steps: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """For each subtask, the (step, case) rows to learn from."""
     batches = []
     for subtask, size in zip(SUBTASKS, BATCH, strict=True):
-        own, larger = (
-            samples.weight.astype(float) * rows
-            for rows in (samples.inputs.subtask == subtask, samples.inputs.subtask > subtask)
-        )
-        chance = OWN_SHARE * own / max(own.sum(), 1) + (1 - OWN_SHARE) * larger / max(larger.sum(), 1)
-        uses = rng.multinomial(steps * size, chance / chance.sum())
+        uses = rng.multinomial(steps * size, _chances(samples, subtask))
         rows = np.repeat(np.arange(len(samples), dtype=np.int32), uses)
         batches.append(rng.permutation(rows).reshape(steps, size))
     return batches
@@ -53,6 +59,7 @@ def polish(weights: Weights, samples: Samples, rng: np.random.Generator, steps: 
     free = {name: array for name, array in weights.items() if name not in keep}
     # Padding to a round size lets members with different numbers of cases share one compilation.
     padding = ((0, -len(samples) % 2**16), (0, 0))
-    values, target = np.pad(samples.inputs.values, padding), np.pad(samples.change_kt / SCALE_KT, padding)
+    values = np.pad(samples.inputs.values, padding)
+    target = np.pad(samples.change_kt / SCALE_KT, padding)
     trained = _descend(free, fixed, values, target, _batches(samples, steps, rng), samples.inputs.widths)
     return fixed | {name: np.asarray(array) for name, array in trained.items()}

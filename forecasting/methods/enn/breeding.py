@@ -15,6 +15,7 @@ SUBSTITUTION = 0.01
 """The chance for each base."""
 SPLICE = 0.2
 """The chance that a child loses or repeats a stretch, which moves reading frames and resizes rules."""
+LONGEST_SPLICE = 24
 
 
 def random_chromosome(rng: np.random.Generator) -> str:
@@ -23,7 +24,8 @@ def random_chromosome(rng: np.random.Generator) -> str:
 
 def next_generation(ranked: Sequence[str], rng: np.random.Generator) -> list[str]:
     """As many chromosomes again, from a population sorted best first."""
-    parents = rng.integers(len(ranked), size=(len(ranked) - ELITE, 2, TOURNAMENT)).min(axis=2)
+    entrants = rng.integers(len(ranked), size=(len(ranked) - ELITE, 2, TOURNAMENT))
+    parents = entrants.min(axis=2)  # The best rank wins each tournament.
     children = (_mutate(_cross(ranked[mother], ranked[father], rng), rng) for mother, father in parents)
     return [*ranked[:ELITE], *children]
 
@@ -38,7 +40,8 @@ def _cross(mother: str, father: str, rng: np.random.Generator) -> str:
 def _mutate(chromosome: str, rng: np.random.Generator) -> str:
     if rng.random() < SPLICE:
         cut = rng.integers(len(chromosome)) + 1
-        chromosome = chromosome[:cut] + chromosome[max(0, int(cut + rng.integers(-24, 25))) :]
+        shift = rng.integers(-LONGEST_SPLICE, LONGEST_SPLICE + 1)
+        chromosome = chromosome[:cut] + chromosome[max(0, int(cut + shift)) :]
     bases = list(chromosome[:LONGEST])
     for place in np.flatnonzero(rng.random(len(bases)) < SUBSTITUTION):
         bases[place] = BASES[rng.integers(len(BASES))]

@@ -61,13 +61,20 @@ def translate(chromosome: str) -> Rules:
     rules: Rules = {}
     for gene in genes(chromosome):
         starts = range(3, len(gene) - _NODE_BASES + 1, _NODE_BASES)
-        if starts and (predecessor := _NAMES[amino_acid(gene[:3]) - 1]) not in rules:
+        if not starts:
+            continue
+        predecessor = _name(gene[:3])
+        if predecessor not in rules:
             rules[predecessor] = tuple(_node(gene[start : start + _NODE_BASES]) for start in starts)
     return rules
+
+
+def _name(codon: str) -> str:
+    return _NAMES[amino_acid(codon) - 1]
 
 
 @lru_cache(maxsize=4096)
 def _node(bases: str) -> Node:
     name, reach, *numbers = codons(bases)
     bias, *weights = ((CODONS[codon] - 32) / 10 for codon in numbers)
-    return Node(_NAMES[amino_acid(name) - 1], _RANGES[amino_acid(reach) - 1], bias, tuple(weights))
+    return Node(_name(name), _RANGES[amino_acid(reach) - 1], bias, tuple(weights))

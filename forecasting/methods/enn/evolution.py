@@ -7,7 +7,7 @@ import numpy as np
 
 from forecasting.methods.enn import breeding
 from forecasting.methods.enn.dna import Node, Rules, translate
-from forecasting.methods.enn.growth import Network, grow
+from forecasting.methods.enn.growth import GrownNetwork, grow
 from forecasting.methods.enn.interval import Interval, Schedule
 from forecasting.methods.enn.readout import Readout, answer, nmse
 
@@ -28,7 +28,7 @@ class Search:
 @dataclass(frozen=True)
 class Evolved:
     rules: Rules
-    network: Network
+    network: GrownNetwork
     interval: Interval
 
 
@@ -40,7 +40,7 @@ def evolve(inputs: np.ndarray, targets: np.ndarray, search: Search, rng: np.rand
     for remaining in reversed(range(search.rounds)):
         population = _breed(population, inputs[:, interval.train], targets[:, interval.train], search, rng)
         rules = translate(population[0])
-        network = Network.wire(grow(rules), len(inputs))
+        network = GrownNetwork.wire(grow(rules), len(inputs))
         errors = _errors(network.states(inputs), targets, interval, search.readout)
         if max(errors) <= search.objective or not remaining:
             break
@@ -50,9 +50,11 @@ def evolve(inputs: np.ndarray, targets: np.ndarray, search: Search, rng: np.rand
 
 
 def _viable_chromosome(inputs: int, rng: np.random.Generator) -> str:
-    while len(grow(translate(chromosome := breeding.random_chromosome(rng)))) <= inputs:
-        pass
-    return chromosome
+    """A random chromosome that grows at least one node besides the inputs."""
+    while True:
+        chromosome = breeding.random_chromosome(rng)
+        if len(grow(translate(chromosome))) > inputs:
+            return chromosome
 
 
 def _breed(
@@ -68,7 +70,7 @@ def _breed(
     def error(string: tuple[Node, ...]) -> float:
         if len(string) <= len(inputs):
             return np.inf
-        states = Network.wire(string, len(inputs)).states(inputs)
+        states = GrownNetwork.wire(string, len(inputs)).states(inputs)
         return nmse(answer(search.readout(states, targets), states), targets)
 
     for _ in range(search.generations):

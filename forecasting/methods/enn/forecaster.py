@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from forecasting.methods.enn.evolution import Search, evolve
-from forecasting.methods.enn.growth import Network
+from forecasting.methods.enn.growth import GrownNetwork
 from forecasting.methods.enn.interval import Schedule
 from forecasting.methods.enn.readout import answer, least_squares
 from forecasting.methods.learner import Samples, Weights
@@ -23,6 +23,7 @@ _GUIDE_SCALES_KT = 4 * np.sqrt(GUIDE_LEADS_H)[:, None]
 GUIDE_RIDGE = 1e-3
 READOUT_RIDGE = 1e-5
 REWEIGHTINGS = 3
+EVOLUTION_CASES = 8000
 _solve = partial(least_squares, ridge=READOUT_RIDGE)
 
 
@@ -37,7 +38,7 @@ def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
 
 
 def predict(weights: Weights, inputs: Inputs) -> np.ndarray:
-    states = Network(weights["links"], weights["biases"]).states(_condense(weights["guides"], inputs))
+    states = GrownNetwork(weights["links"], weights["biases"]).states(_condense(weights["guides"], inputs))
     return answer(weights["readout"], states).T.astype(np.float32)
 
 
@@ -46,7 +47,8 @@ def _fit_guides(cases: Samples) -> np.ndarray:
     inputs = cases.inputs
     guides = np.zeros((len(SUBTASKS), len(_GUIDES), len(inputs.columns)), np.float32)
     for guide, change_kt in enumerate(cases.change_kt.T[_GUIDES]):
-        gram, moments = np.zeros((len(inputs.columns),) * 2), np.zeros(len(inputs.columns))
+        gram = np.zeros((len(inputs.columns), len(inputs.columns)))
+        moments = np.zeros(len(inputs.columns))
         # A case also serves every smaller subtask, so the sums build up from the largest.
         for at, width in reversed(list(enumerate(inputs.widths))):
             rows = (inputs.subtask == SUBTASKS[at]) & np.isfinite(change_kt)
@@ -64,15 +66,16 @@ def _condense(guides: np.ndarray, inputs: Inputs) -> np.ndarray:
     for subtask, weights in zip(SUBTASKS, guides, strict=True):
         rows = inputs.subtask == subtask
         changes_kt[:, rows] = weights @ inputs.values[rows].T
-    return np.vstack([changes_kt / _GUIDE_SCALES_KT, (inputs.history_kt[:, 0] - 55) / 60], dtype=np.float32)
+    scaled_wind = (inputs.history_kt[:, 0] - 55) / 60
+    return np.vstack([changes_kt / _GUIDE_SCALES_KT, scaled_wind], dtype=np.float32)
 
 
-def _evolve(inputs: np.ndarray, cases: Samples, rng: np.random.Generator, effort: float) -> Network:
+def _evolve(inputs: np.ndarray, cases: Samples, rng: np.random.Generator, effort: float) -> GrownNetwork:
     targets = cases.change_kt.T[_GUIDES] / _GUIDE_SCALES_KT
     # Where a storm ended too soon, the linear forecast stands in, and so favours no network over another.
     targets = np.where(np.isnan(targets), inputs[: len(_GUIDES)], targets)
     # The interval takes its two spans from the two ends, so whole seasons are kept together, in any order.
-    seasons, season = np.unique(cases.season[:8000], return_inverse=True)
+    seasons, season = np.unique(cases.season[:EVOLUTION_CASES], return_inverse=True)
     order = np.argsort(rng.permutation(len(seasons))[season], kind="stable")
     known = len(order)
     schedule = Schedule(first=3 * known // 8, step=known // 16, most=known // 2, tolerance=0.1)

@@ -25,7 +25,7 @@ def grow(rules: Rules) -> tuple[Node, ...]:
 
 
 @dataclass(frozen=True)
-class Network:
+class GrownNetwork:
     """A row of nodes, each fed only by earlier ones: inputs first, and the output last."""
 
     links: np.ndarray
@@ -33,7 +33,7 @@ class Network:
     biases: np.ndarray
 
     @classmethod
-    def wire(cls, string: Sequence[Node], inputs: int) -> "Network":
+    def wire(cls, string: Sequence[Node], inputs: int) -> "GrownNetwork":
         """Connect a string of more than `inputs` nodes, and the output node that is added after it."""
         size = len(string) + 1
         links = np.zeros((size, size), np.float32)

@@ -29,10 +29,6 @@ class Schedule:
     tolerance: float = 1.0
     """The small delta of equation 9."""
 
-    @classmethod
-    def for_cases(cls, known: int) -> "Schedule":
-        return cls(first=known // 10, step=max(1, known // 20), most=known // 2)
-
     def start(self, known: int) -> Interval:
         return Interval(slice(0, self.first), slice(known - self.first, known))
 

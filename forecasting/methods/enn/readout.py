@@ -1,4 +1,4 @@
-"""How a grown network answers: by its own output node, as in the paper, or linearly from all its nodes."""
+"""How a grown network answers: by a weighted sum of its nodes."""
 
 from collections.abc import Callable
 
@@ -6,11 +6,6 @@ import numpy as np
 
 Readout = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From (node, case) states and (output, case) targets to (output, node + 1) weights, the intercept last."""
-
-
-def output_node(states: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """The last node as it stands, so that the chromosome holds every weight."""
-    return np.eye(1, len(states) + 1, len(states) - 1)
 
 
 def least_squares(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forecasting.methods import layers, networks
+from forecasting.methods import layers, network_cases
 from forecasting.methods.learner import Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, Inputs
 
@@ -10,7 +10,7 @@ _HIDDEN = (48, 32)
 
 
 def _outline(inputs: Inputs) -> layers.Dense:
-    return layers.Dense.outline((networks.predictor_count(inputs), *_HIDDEN, len(LEADS_H)), layers.silu)
+    return layers.Dense.outline((network_cases.predictor_count(inputs), *_HIDDEN, len(LEADS_H)), layers.silu)
 
 
 def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
@@ -20,4 +20,5 @@ def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
 
 
 def predict(weights: Weights, inputs: Inputs) -> np.ndarray:
-    return layers.from_weights(_outline(inputs), weights)(networks.predictors(inputs)) * networks.TYPICAL_CHANGE_KT
+    network = layers.from_weights(_outline(inputs), weights)
+    return network(network_cases.predictors(inputs)) * network_cases.TYPICAL_CHANGE_KT

@@ -9,7 +9,7 @@ import jax
 import numpy as np
 from jax import Array
 
-from forecasting.methods.descent import Cases, adam_round, first_moments, initialise
+from forecasting.methods.descent import CaseArrays, adam_round, first_moments, initialise
 from forecasting.methods.evolearn import genetics
 
 SIZE = 20
@@ -23,11 +23,11 @@ class Species:
 
     structure: Any
     shapes: tuple[tuple[int, ...], ...]
-    measure: Callable[[Any, Cases], Array]
+    measure: Callable[[Any, CaseArrays], Array]
     decay: float
 
     @classmethod
-    def of(cls, outline: Any, measure: Callable[[Any, Cases], Array], decay: float = 0) -> "Species":
+    def of(cls, outline: Any, measure: Callable[[Any, CaseArrays], Array], decay: float = 0) -> "Species":
         """Networks of this outline, whose error is `measure`, with an L2 penalty on the first layer."""
         leaves, structure = jax.tree.flatten(outline)
         return cls(structure, tuple(leaf.shape for leaf in leaves), measure, decay)
@@ -38,10 +38,10 @@ class Species:
         parts = genome.__array_namespace__().split(genome, ends[:-1])
         return self.structure.unflatten(part.reshape(shape) for part, shape in zip(parts, self.shapes, strict=True))
 
-    def error(self, genome: Array, cases: Cases) -> Array:
+    def error(self, genome: Array, cases: CaseArrays) -> Array:
         return self.measure(self.decode(genome), cases)
 
-    def loss(self, genome: Array, cases: Cases) -> Array:
+    def loss(self, genome: Array, cases: CaseArrays) -> Array:
         first_layer = genome[: np.prod(self.shapes[0])]
         return self.error(genome, cases) + self.decay * (first_layer**2).sum()
 
@@ -63,18 +63,18 @@ class Population:
     def network(self, place: int) -> Any:
         return self.species.decode(self.genomes[place])
 
-    def errors(self, cases: Cases) -> np.ndarray:
+    def errors(self, cases: CaseArrays) -> np.ndarray:
         return np.asarray(_errors(self.species, self.genomes, cases))
 
-    def fitness(self, training: Cases, validation: Cases) -> np.ndarray:
+    def fitness(self, training: CaseArrays, validation: CaseArrays) -> np.ndarray:
         return genetics.fitness(self.errors(training), self.errors(validation))
 
-    def backpropagate(self, batches: Cases, rate: float) -> "Population":
+    def backpropagate(self, batches: CaseArrays, rate: float) -> "Population":
         """The BP phase: every network takes an Adam step on each batch."""
         genomes, moments = _backpropagate(self.species, self.genomes, self.moments, batches, float(rate))
         return Population(self.species, np.asarray(genomes), moments)
 
-    def evolve(self, training: Cases, validation: Cases, rng: np.random.Generator) -> "Population":
+    def evolve(self, training: CaseArrays, validation: CaseArrays, rng: np.random.Generator) -> "Population":
         """The GA phase."""
         population = self
         for _ in range(GENERATIONS):
@@ -84,11 +84,13 @@ class Population:
 
 
 @partial(jax.jit, static_argnums=0)
-def _backpropagate(species: Species, genomes: Array, moments: Any, batches: Cases, rate: float) -> tuple[Array, Any]:
+def _backpropagate(
+    species: Species, genomes: Array, moments: Any, batches: CaseArrays, rate: float
+) -> tuple[Array, Any]:
     return jax.vmap(partial(adam_round, species.loss, batches=batches, rate=rate))(genomes, moments)
 
 
 @partial(jax.jit, static_argnums=0)
-def _errors(species: Species, genomes: Array, cases: Cases) -> Array:
+def _errors(species: Species, genomes: Array, cases: CaseArrays) -> Array:
     # One network at a time, because all of them on all cases at once would not fit in the cache.
     return jax.lax.map(partial(species.error, cases=cases), genomes)

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from forecasting.methods import layers, networks
+from forecasting.methods import layers, network_cases
 from forecasting.methods.hlnet.network import Design, HLNet
 from forecasting.methods.learner import Samples, Weights
 from forecasting.predictors.inputs import LEADS_H, Inputs
@@ -14,8 +14,10 @@ WINDOWS = (5, 3, 1)
 
 _UNIT_KT = 15
 """One unit for all times, because a level's target averages over past and future alike."""
-_UNITS, _HIDDEN = 16, (64,)
-_BATCH, _BATCHES_IN_ROUND = 256, 50
+_UNITS = 16
+_HIDDEN = (64,)
+_BATCH = 256
+_BATCHES_IN_ROUND = 50
 _RATE = 3e-3
 _ROUNDS = 60
 
@@ -33,24 +35,25 @@ def _history(inputs: Inputs) -> np.ndarray:
     known = np.arange(inputs.history_kt.shape[1]) < inputs.subtask[:, None]
     oldest = np.take_along_axis(inputs.history_kt, inputs.subtask[:, None] - 1, axis=1)
     wind_kt = np.where(known, inputs.history_kt, oldest)
-    channels = (wind_kt - wind_kt[:, :1]) / _UNIT_KT, (wind_kt - 55) / 30, known
-    return np.stack(channels, axis=-1, dtype=np.float32)[:, ::-1]
+    relative_wind = (wind_kt - wind_kt[:, :1]) / _UNIT_KT
+    scaled_wind = (wind_kt - 55) / 30
+    return np.stack([relative_wind, scaled_wind, known], axis=-1, dtype=np.float32)[:, ::-1]
 
 
 def _cases(inputs: Inputs, change_kt: np.ndarray) -> tuple[np.ndarray, ...]:
-    weight = np.broadcast_to(_UNIT_KT / networks.TYPICAL_CHANGE_KT, change_kt.shape)
-    return _history(inputs), networks.predictors(inputs), change_kt / _UNIT_KT, weight
+    weight = np.broadcast_to(_UNIT_KT / network_cases.TYPICAL_CHANGE_KT, change_kt.shape)
+    return _history(inputs), network_cases.predictors(inputs), change_kt / _UNIT_KT, weight
 
 
 def fit(samples: Samples, rng: np.random.Generator, effort: float) -> Weights:
     from forecasting.methods import descent
     from forecasting.methods.hlnet.learning import learn
 
-    network = descent.initialise(_outline(networks.predictor_count(samples.inputs)), rng)
+    network = descent.initialise(_outline(network_cases.predictor_count(samples.inputs)), rng)
     moments = descent.first_moments(network)
-    for rate in networks.learning_rates(_RATE, effort * _ROUNDS, samples.inputs):
-        cases = _cases(*networks.draw_cyclones(samples, _BATCH * _BATCHES_IN_ROUND, rng))
-        network, moments = learn(network, moments, networks.stack_batches(cases, _BATCH), rate)
+    for rate in network_cases.learning_rates(_RATE, effort * _ROUNDS, samples.inputs):
+        cases = _cases(*network_cases.draw_cyclones(samples, _BATCH * _BATCHES_IN_ROUND, rng))
+        network, moments = learn(network, moments, network_cases.stack_batches(cases, _BATCH), rate)
     return layers.to_weights(network)
 
 
@@ -59,8 +62,8 @@ def levels(weights: Weights, inputs: Inputs) -> np.ndarray:
 
     A level forecasts the mean of its `WINDOWS` fixes up to the lead, less the wind now.
     """
-    network = layers.from_weights(_outline(networks.predictor_count(inputs)), weights)
-    return network.forecast(_history(inputs), networks.predictors(inputs)) * _UNIT_KT
+    network = layers.from_weights(_outline(network_cases.predictor_count(inputs)), weights)
+    return network.forecast(_history(inputs), network_cases.predictors(inputs)) * _UNIT_KT
 
 
 def predict(weights: Weights, inputs: Inputs) -> np.ndarray:

@@ -5,14 +5,14 @@ from functools import partial
 import jax
 import jax.numpy as jnp
 
-from forecasting.methods.descent import Cases, absolute_error, adam_round
+from forecasting.methods.descent import CaseArrays, absolute_error, adam_round
 from forecasting.methods.hlnet.network import HLNet, Level
 
 jax.tree_util.register_dataclass(Level)
 jax.tree_util.register_dataclass(HLNet)
 
 
-def loss(network: HLNet, cases: Cases) -> jax.Array:
+def loss(network: HLNet, cases: CaseArrays) -> jax.Array:
     """The sum of each level's error on its own target, for (history, context, future, weight) cases."""
     history, context, future, weight = cases
     forecasts = jax.vmap(network)(history, context)

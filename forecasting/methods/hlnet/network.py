@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from forecasting.methods.array_backend import library
+from forecasting.methods.array_backend import backend_of
 from forecasting.methods.layers import LSTM, STATIC, Convolution, Dense, silu
 
 
@@ -40,7 +40,7 @@ class Design:
 def moving_average(values: Any, window: int) -> Any:
     """Means of `window` consecutive rows, so `window - 1` fewer rows than before."""
     count = len(values) - window + 1
-    return library(values).np.stack([values[start : start + count] for start in range(window)]).mean(axis=0)
+    return backend_of(values).np.stack([values[start : start + count] for start in range(window)]).mean(axis=0)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ class Level:
 
     def target(self, history: Any, future: Any) -> Any:
         """One case's future, smoothed as this level's input is, so its first steps average in the latest values."""
-        return moving_average(library(future).np.concatenate([history[:, 0], future]), self.window)[-len(future) :]
+        series = backend_of(future).np.concatenate([history[:, 0], future])
+        return moving_average(series, self.window)[-len(future) :]
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,13 @@ class HLNet:
         """(level, ..., horizon) forecasts from a (time, ..., channel) history, oldest first. The last is unsmoothed."""
         forecasts = []
         for level in self.levels:
-            own = library(state := level.encode(history))
-            context = own.np.concatenate([context, state], axis=-1)
+            state = level.encode(history)
+            backend = backend_of(state)
+            context = backend.np.concatenate([context, state], axis=-1)
             forecasts.append(level.feed_forward(context))
             # The dashed arrows of Figure 2: later levels read this state but cannot change it.
-            context = own.stop_gradient(context)
-        return own.np.stack(forecasts)
+            context = backend.stop_gradient(context)
+        return backend.np.stack(forecasts)
 
     def forecast(self, history: Any, context: Any) -> Any:
         """(level, case, horizon) forecasts from (case, time, channel) histories."""

@@ -19,28 +19,33 @@ def read_cells(file: File) -> pd.DataFrame:
     cells = cells.fillna("").astype("str").apply(lambda texts: texts.str.strip())
     filled = cells != ""
     if not filled.any(axis=None):
-        raise InputError("is empty. Give one number a line, or a table with a column of numbers.")
+        raise InputError(f"{file.name}: is empty. Give one number a line, or a table with a column of numbers.")
     cells = cells.loc[_rows_that_count(filled), filled.any(axis=0)]
-    return cells.T.reset_index(drop=True).rename(lambda row: row + 1) if len(cells) == 1 else cells
+    if len(cells) == 1:  # A series written along one line.
+        return cells.T.reset_index(drop=True).rename(lambda row: row + 1)
+    return cells
 
 
 def _rows_that_count(filled: pd.DataFrame) -> pd.Series:
     """In a lone column a blank row is a gap, unless there are so many that they only space the lines."""
     used = filled.any(axis=1)
     inside = used.cummax() & used[::-1].cummax()
-    return inside if filled.any(axis=0).sum() == 1 and used[inside].mean() > 0.6 else used
+    is_lone_column = filled.any(axis=0).sum() == 1
+    return inside if is_lone_column and used[inside].mean() > 0.6 else used
 
 
 def _delimited(file: File) -> pd.DataFrame:
-    if "\0" in (text := file.text):
-        raise InputError("is not text. Save the series as CSV or as a spreadsheet.")
+    text = file.text
+    if "\0" in text:
+        raise InputError(f"{file.name}: is not text. Save the series as CSV or as a spreadsheet.")
     lines = [line.strip(" ") for line in text.splitlines()]
     filled = [line for line in lines if line.strip() and not line.startswith("#")]
     undivided = not filled or (len(filled) > 1 and _one_column_with_decimal_commas(filled))
     delimiter = ";" if undivided else grid.delimiter_of(file, filled[-1])
     numbered = grid.split(file, "\n".join(lines), delimiter)
     rows = {number: cells for number, cells in numbered if not lines[number - 1].startswith("#")}
-    return pd.DataFrame(dict(enumerate(zip_longest(*rows.values()))), index=list(rows), dtype=object)
+    columns = zip_longest(*rows.values())
+    return pd.DataFrame(dict(enumerate(columns)), index=list(rows), dtype=object)
 
 
 def _one_column_with_decimal_commas(lines: list[str]) -> bool:
@@ -49,4 +54,5 @@ def _one_column_with_decimal_commas(lines: list[str]) -> bool:
         return False
     numbers = [re.fullmatch(r"([-+]?\d+)(,\d+)?", line) for line in lines]
     wholes = [float(number[1]) for number in numbers if number]
-    return len(wholes) >= len(lines) / 2 and ("," not in lines[0] or set(np.diff(wholes)) != {1})
+    counts_rows = "," in lines[0] and set(np.diff(wholes)) == {1}
+    return len(wholes) >= len(lines) / 2 and not counts_rows

@@ -1,6 +1,6 @@
 import numpy as np
 
-from forecasting.coevolution.turns import coevolve, population_size, turn_cost
+from forecasting.coevolution.turns import coevolve, turn_cost
 
 
 def chained(module, best):
@@ -13,10 +13,6 @@ def run(context, phases, seed=0):
     starts = [np.zeros(3), np.zeros(3)]
     rng = np.random.default_rng(seed)
     return list(coevolve(starts, context, rng, step=0.5, population=8, depth=5, phases=phases))
-
-
-def test_population_size_is_the_papers():
-    assert [population_size(weights) for weights in (26, 82)] == [13, 17]
 
 
 def test_each_module_builds_on_the_best_of_the_one_before():

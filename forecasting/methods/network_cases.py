@@ -18,7 +18,8 @@ def stack_batches(cases: tuple[np.ndarray, ...], size: int) -> tuple[np.ndarray,
 
 def predictors(inputs: Inputs) -> np.ndarray:
     """The cascade's columns, and then flags that tell a column that is unknown from one that is zero."""
-    return np.concatenate([inputs.values, inputs.subtask[:, None] < SUBTASKS[1:]], axis=1, dtype=np.float32)
+    lacks_fixes = inputs.subtask[:, None] < SUBTASKS[1:]
+    return np.concatenate([inputs.values, lacks_fixes], axis=1, dtype=np.float32)
 
 
 def predictor_count(inputs: Inputs) -> int:
@@ -34,5 +35,6 @@ def draw_cyclones(samples: Samples, count: int, rng: np.random.Generator) -> tup
 
 def learning_rates(peak: float, rounds: float, inputs: Inputs) -> list[float]:
     """A rate for each round of training, down half a cosine. Fewer predictors need fewer rounds."""
-    count = max(1, round(rounds * np.clip(len(inputs.columns) / 100, 0.3, 1)))
+    share = np.clip(len(inputs.columns) / 100, 0.3, 1)
+    count = max(1, round(rounds * share))
     return (peak * (1 + np.cos(np.pi * np.arange(count) / count)) / 2).tolist()
