@@ -90,6 +90,16 @@ def land(ferret: Path) -> dict[str, np.ndarray]:
     }
 
 
+def _rings_on_map(points: np.ndarray) -> list[np.ndarray]:
+    """The parts of one outline that lie on the map, whether its longitudes are counted east or west."""
+    rings = []
+    for turn in (0, 360):
+        shape = shapely.make_valid(shapely.Polygon(points + np.array([turn, 0]))) & MAP_AREA
+        parts = shapely.get_parts(shape.simplify(0.02))
+        rings += [np.array(part.exterior.coords) for part in parts if part.area]
+    return rings
+
+
 def coastlines(package: Path) -> dict[str, np.ndarray]:
     """Closed rings in degrees east from 0 to 360, one after another, with the size of each."""
     with tarfile.open(package) as archive:
@@ -101,10 +111,8 @@ def coastlines(package: Path) -> dict[str, np.ndarray]:
         for outer, *_ in geometry["arcs"]:
             points = np.concatenate([arcs[i] if i >= 0 else arcs[~i][::-1] for i in outer])
             points[:, 0] = np.unwrap(points[:, 0], period=360)
-            for turn in (0, 360) if len(points) > 3 else ():
-                shape = shapely.make_valid(shapely.Polygon(points + np.array([turn, 0]))) & MAP_AREA
-                parts = shapely.get_parts(shape.simplify(0.02))
-                rings += [np.array(part.exterior.coords) for part in parts if part.area]
+            if len(points) > 3:
+                rings += _rings_on_map(points)
     return {"points": np.concatenate(rings).astype(np.float32), "sizes": np.array([len(ring) for ring in rings])}
 
 

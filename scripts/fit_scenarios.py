@@ -7,6 +7,7 @@ their northern storms are used, which leaves the southern ones for scoring.
 import logging
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,9 +22,10 @@ from forecasting.predictors import path
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.reading.formats.base import ReadOptions
+from forecasting.support import array_records
 from forecasting.threats import constants, sizes
 from forecasting.threats.constants import Constants
-from forecasting.threats.tracks import FITTED_AID, drift_terms, spread_terms
+from forecasting.threats.tracks import FITTED_AID, LAT, drift_terms, spread_terms
 from forecasting.tracks.fixes import KM_PER_DEGREE, instants, season, wrap
 from forecasting.tracks.radii import THRESHOLDS_KT
 from forecasting.tracks.tables import Tracks
@@ -31,6 +33,7 @@ from forecasting.tracks.tables import Tracks
 RUN_AGES_H = (0, 6, 12, 24)
 TROPICAL_LAT = 35
 """Northern tracks count only so far from the equator, which is about where southern ones end."""
+TRACK_PENALTY, SIZE_PENALTY = 30, 3
 _SMOOTH = np.linalg.qr(np.vander(np.sqrt(LEADS_H), 4))[0]
 """(lead, 4) a basis of curves that vary slowly with lead."""
 
@@ -41,6 +44,26 @@ class TrackCases:
     spread_terms: np.ndarray
     error_km: np.ndarray
     """(case, axis, lead), NaN where the storm or the track has ended."""
+
+
+@dataclass(frozen=True)
+class TrackModel:
+    """One kind of track's part of `Constants`."""
+
+    drift_km: np.ndarray
+    log_spread_km: np.ndarray
+    correlation: np.ndarray
+    tail: float
+
+
+@dataclass(frozen=True)
+class SizeModel:
+    """The part of `Constants` that is about the radii."""
+
+    root_radius: np.ndarray
+    size_spread: np.ndarray
+    size_memory: np.ndarray
+    shape_memory: np.ndarray
 
 
 def _ridge(terms: np.ndarray, target: np.ndarray, penalty: float) -> np.ndarray:
@@ -68,18 +91,24 @@ def _tail(unit_errors: np.ndarray) -> float:
     return float(np.sqrt(max(-2 * np.log(np.nanmean(np.abs(unit_errors)) / np.sqrt(2 / np.pi)), 0)))
 
 
-def _track_model(cases: TrackCases, *, with_drift: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-    drift_km = _by_axis_and_lead(cases.drift_terms, cases.error_km, 30) * with_drift
+def _track_model(cases: TrackCases, *, with_drift: bool) -> TrackModel:
+    drift_km = _by_axis_and_lead(cases.drift_terms, cases.error_km, TRACK_PENALTY)
+    if not with_drift:
+        drift_km = np.zeros_like(drift_km)
     error_km = cases.error_km - np.tensordot(cases.drift_terms, drift_km, 1)
-    log_spread_km = _by_axis_and_lead(cases.spread_terms, np.log(np.abs(error_km) + 10), 30)
+    log_spread_km = _by_axis_and_lead(cases.spread_terms, np.log(np.abs(error_km) + 10), TRACK_PENALTY)
     scaled = error_km / np.exp(np.tensordot(cases.spread_terms, log_spread_km, 1))
     # A few freak fixes, such as a centre that is moved by hundreds of kilometres, should not set the spread.
     limit = np.nanquantile(np.abs(scaled), 0.995, axis=0)
     scaled = scaled.clip(-limit, limit)
     size = np.sqrt(np.nanmean(scaled**2, axis=0))
     log_spread_km[0] += np.log(size)
-    smooth_log_spread_km = log_spread_km @ _SMOOTH @ _SMOOTH.T
-    return drift_km, smooth_log_spread_km, _correlation(scaled.reshape(len(scaled), -1)), _tail(scaled / size)
+    return TrackModel(
+        drift_km=drift_km,
+        log_spread_km=log_spread_km @ _SMOOTH @ _SMOOTH.T,
+        correlation=_correlation(scaled.reshape(len(scaled), -1)),
+        tail=_tail(scaled / size),
+    )
 
 
 def _track_cases(found: Starts, true_lat: np.ndarray, true_lon: np.ndarray, age_h: float = 0) -> TrackCases:
@@ -105,11 +134,10 @@ def forecast_track_cases(guidance: Tracks, aid: str) -> TrackCases:
         runs = latest_runs(found.fixes, guidance.guidance, age_h)
         guided = found.with_runs(runs.take((runs.name == aid) & (runs.age_h == age_h)))
         counts = np.isfinite(guided.given.lat) & (true_lat < TROPICAL_LAT)
-        parts.append(
-            asdict(_track_cases(guided, np.where(counts, true_lat, np.nan), np.where(counts, true_lon, np.nan), age_h))
-        )
-    cases = TrackCases(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
-    cases.error_km[:, 1] *= -1
+        counted_lat, counted_lon = np.where(counts, true_lat, np.nan), np.where(counts, true_lon, np.nan)
+        parts.append(_track_cases(guided, counted_lat, counted_lon, age_h))
+    cases = array_records.concatenate(parts)
+    cases.error_km[:, LAT] *= -1
     return cases
 
 
@@ -135,24 +163,42 @@ def _memory(fixes: pd.DataFrame, departure: np.ndarray) -> np.ndarray:
     return np.r_[1, np.exp(-np.exp(line.intercept) * LEADS_H**line.slope)]
 
 
-def _size_model(fixes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _size_model(fixes: pd.DataFrame) -> SizeModel:
     windows = lags.windows(fixes)
     north, east = np.nan_to_num(path.motion(windows, 1))
     terms = sizes.size_terms(sizes.past_winds_kt(windows), windows.lat[:, 0], east, north).T
     root = np.sqrt(sizes.reported_km(fixes))
     is_reached = (windows.wind_kt[:, 0] >= np.array(THRESHOLDS_KT)[:, None]) & (root.sum(axis=1) > 0)
     root = np.where(is_reached[:, None], root, np.nan)
-    weights = np.array([[_ridge(terms, quadrant, 3) for quadrant in threshold] for threshold in root])
+    weights = np.array([[_ridge(terms, quadrant, SIZE_PENALTY) for quadrant in threshold] for threshold in root])
     departure = root - weights @ terms.T
     size = departure.mean(axis=1)
-    return weights, np.nanstd(size, axis=1), _memory(fixes, size[0]), _memory(fixes, departure[0, 0] - size[0])
+    gale_size = size[0]
+    gale_shape = departure[0, 0] - gale_size  # The first quadrant stands for all four.
+    return SizeModel(
+        root_radius=weights,
+        size_spread=np.nanstd(size, axis=1),
+        size_memory=_memory(fixes, gale_size),
+        shape_memory=_memory(fixes, gale_shape),
+    )
 
 
 def fitted(fixes: pd.DataFrame, forecast_cases: TrackCases) -> Constants:
-    by_kind = [_track_model(_own_track_cases(fixes, moving=moving), with_drift=True) for moving in (False, True)]
-    by_kind.append(_track_model(forecast_cases, with_drift=False))
-    arrays = *zip(*by_kind, strict=True), _wind_correlation(fixes), *_size_model(fixes)
-    return Constants(*(np.array(each, np.float32) for each in arrays))
+    """From the usable fixes of one period, and the errors of the forecast tracks."""
+    by_kind = [  # In the order of `TrackKind`.
+        _track_model(_own_track_cases(fixes, moving=False), with_drift=True),
+        _track_model(_own_track_cases(fixes, moving=True), with_drift=True),
+        _track_model(forecast_cases, with_drift=False),
+    ]
+    arrays = {
+        "drift_km": [model.drift_km for model in by_kind],
+        "log_spread_km": [model.log_spread_km for model in by_kind],
+        "track_correlation": [model.correlation for model in by_kind],
+        "track_tail": [model.tail for model in by_kind],
+        "wind_correlation": _wind_correlation(fixes),
+        **asdict(_size_model(fixes)),
+    }
+    return Constants(**{name: np.array(values, np.float32) for name, values in arrays.items()})
 
 
 def main(jtwc: Path, guidance: Path) -> None:
@@ -162,7 +208,8 @@ def main(jtwc: Path, guidance: Path) -> None:
     print("For guidance/paths.py, km/h:", {aid: round(_error_rate(each), 2) for aid, each in forecast_cases.items()})
     fixes = training_tracks(sorted(jtwc.glob("*.zip")), ReadOptions(final=True)).fixes
     fixes = fixes[fixes["lat"] < 0]
-    seasons, arrays = season(instants(fixes.groupby("storm")["time"].transform("last"))), {}
+    seasons = season(instants(fixes.groupby("storm")["time"].transform("last")))
+    arrays: dict[str, Any] = {}
     for first, last in constants.PERIODS:
         fit = fitted(lags.usable(fixes[(first <= seasons) & (seasons <= last)]), forecast_cases[FITTED_AID])
         arrays |= {constants.stored_name((first, last), name): array for name, array in asdict(fit).items()}

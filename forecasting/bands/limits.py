@@ -31,6 +31,7 @@ class Surroundings:
 
 
 def _without_regrowth(quantiles_kt: np.ndarray, wind_kt: np.ndarray, inland: np.ndarray) -> None:
+    """In place: a storm that stays inland weakens."""
     rows = np.flatnonzero(inland.any(axis=1))
     ashore_kt, inland = quantiles_kt[rows], inland[rows]
     # The present wind is itself uncertain, so at the first lead it bounds only the median and what lies below.
@@ -38,14 +39,14 @@ def _without_regrowth(quantiles_kt: np.ndarray, wind_kt: np.ndarray, inland: np.
     first_kt[:] = np.where(inland[:, :1], np.minimum(first_kt, wind_kt[rows, None]), first_kt)
     for lead in range(1, len(LEADS_H)):
         before_kt = ashore_kt[:, lead - 1]
-        capped_kt = np.minimum(
-            ashore_kt[:, lead], before_kt - SLOWEST_DECAY * np.maximum(before_kt - INLAND_GALE_KT, 0)
-        )
+        least_loss_kt = SLOWEST_DECAY * np.maximum(before_kt - INLAND_GALE_KT, 0)
+        capped_kt = np.minimum(ashore_kt[:, lead], before_kt - least_loss_kt)
         ashore_kt[:, lead] = np.where(inland[:, lead, None], capped_kt, ashore_kt[:, lead])
     quantiles_kt[rows] = ashore_kt
 
 
 def _without_revival(quantiles_kt: np.ndarray, p_ended: np.ndarray) -> None:
+    """In place: a storm that has surely ended grows no stronger."""
     for lead in range(1, len(LEADS_H)):
         rows = np.flatnonzero(p_ended[:, lead - 1] > SURELY_ENDED)
         quantiles_kt[rows, lead] = np.minimum(quantiles_kt[rows, lead], quantiles_kt[rows, lead - 1])
@@ -60,13 +61,20 @@ def _coherent_rapid(outlook: Outlook, wind_kt: np.ndarray) -> np.ndarray:
     return np.where(falls_short, np.minimum(chance, 0.5), np.maximum(chance, 0.5 * lasts)).astype(np.float32)
 
 
+def _ceiling_kt(now_kt: np.ndarray, surroundings: Surroundings | None) -> np.ndarray:
+    """(case, lead) the strongest wind that each storm could reach."""
+    on_record_kt = np.minimum(now_kt + MOST_RISE_KT, np.maximum(now_kt, STRONGEST_KT))
+    if surroundings is None:
+        return on_record_kt
+    over_any_sea_kt = np.maximum(now_kt + 25, COLD_WATER_KT)
+    over_this_sea_kt = np.maximum(OVER_POTENTIAL * surroundings.potential_kt, over_any_sea_kt)
+    return np.fmin(on_record_kt, over_this_sea_kt)
+
+
 def possible(outlook: Outlook, wind_kt: np.ndarray, surroundings: Surroundings | None) -> Outlook:
     """Winds that a storm could have, from these present winds. Without `surroundings`, sea and land are not weighed."""
     now_kt = wind_kt[:, None]
-    ceiling_kt = np.minimum(now_kt + MOST_RISE_KT, np.maximum(now_kt, STRONGEST_KT))
-    if surroundings is not None:
-        at_sea_kt = np.maximum(OVER_POTENTIAL * surroundings.potential_kt, np.maximum(now_kt + 25, COLD_WATER_KT))
-        ceiling_kt = np.fmin(ceiling_kt, at_sea_kt)
+    ceiling_kt = _ceiling_kt(now_kt, surroundings)
     floor_kt = np.minimum(now_kt, LEAST_WIND_KT)
     quantiles_kt = outlook.quantiles_kt.clip(floor_kt[..., None], ceiling_kt[..., None]).astype(np.float32)
     if surroundings is not None:

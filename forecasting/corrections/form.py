@@ -14,14 +14,14 @@ from forecasting.bands.spread import MEDIAN, RAPID_LEADS
 from forecasting.methods.array_backend import sigmoid
 from forecasting.methods.learner import SCALE_KT
 from forecasting.methods.leaving_out import MEMBERS, left_out_by
-from forecasting.predictors.inputs import LEADS_H
+from forecasting.predictors.inputs import LEADS_H, between_knots
 
 Terms = dict[str, np.ndarray]
 """(case, lead) values by name, all 0 where the module has no evidence."""
 KNOTS_H = (6, 12, 24, 48, 96, 120)
-BETWEEN_KNOTS = np.array([np.interp(LEADS_H, KNOTS_H, row) for row in np.eye(len(KNOTS_H))])
+BETWEEN_KNOTS = between_knots(KNOTS_H)
 """(knot, lead)"""
-SHIFT, BELOW, ABOVE, ENDING, RAPID = PARTS = ("shift", "below", "above", "ending", "rapid")
+SHIFT, BELOW, ABOVE, ENDING, RAPID = ("shift", "below", "above", "ending", "rapid")
 """What terms can change: the median, the log of the bands' width on each side, and the log-odds of each chance."""
 HIDDEN, UNITS = "hidden", 6
 
@@ -61,13 +61,13 @@ class Evidence(Protocol):
 
 def storm_state(prior: Outlook, wind_kt: np.ndarray) -> Terms:
     """What the modules before expect of the storm, as inputs to hidden units."""
-    ones, band_kt = np.ones(prior.median_kt.shape), prior.quantiles_kt[..., -2] - prior.quantiles_kt[..., 1]
+    ones = np.ones(prior.median_kt.shape)
     return {
         "constant": ones,
         "lead": ones * np.log(LEADS_H / 36),
         "wind": ones * (wind_kt[:, None] - 60) / 30,
         "rise": ((prior.median_kt - wind_kt[:, None]) / SCALE_KT).clip(-4, 4),
-        "band": (band_kt / SCALE_KT - 2.5).clip(-4, 4),
+        "band": (prior.band_kt / SCALE_KT - 2.5).clip(-4, 4),
     }
 
 
@@ -90,30 +90,46 @@ class Module:
         return np.zeros((len(fit), len(LEADS_H))) if knots is None else (knots @ BETWEEN_KNOTS)[fit]
 
     def total(self, part: str, terms: Terms, fit: np.ndarray) -> np.ndarray:
+        """(case, lead) the sum of the terms, each times its coefficient for this part."""
         return np.sum([values * self.by_lead(part, term, fit) for term, values in terms.items()], axis=0)
+
+    def _into_units(self, inputs: Terms, fit: np.ndarray) -> np.ndarray:
+        """(case, lead, unit) the weighted sum of these inputs."""
+        weighted = (
+            values[..., None] * self.coefficients[f"{HIDDEN}/{name}"][fit, None] for name, values in inputs.items()
+        )
+        return np.asarray(sum(weighted))
 
     def unit_terms(self, evidence: Evidence, fit: np.ndarray) -> Terms:
         """In knots: what the evidence changes in each unit. So a unit is silent without it."""
         if not any(name.startswith(HIDDEN) for name in self.coefficients):
             return {}
-        state, *own = (
-            sum(values[..., None] * self.coefficients[f"{HIDDEN}/{name}"][fit, None] for name, values in group.items())
-            for group in evidence.unit_inputs()
-        )
-        outputs = np.tanh(state + sum(own)) - np.tanh(state)
+        state, first, second = (self._into_units(inputs, fit) for inputs in evidence.unit_inputs())
+        outputs = np.tanh(state + (first + second)) - np.tanh(state)
         return {f"unit {number}": SCALE_KT * outputs[..., number] for number in range(UNITS)}
 
     def median_kt(self, evidence: Evidence, period: np.ndarray) -> np.ndarray:
         fit = self.fit_for(period)
-        return evidence.anchor_kt() + self.total(SHIFT, evidence.shift_terms() | self.unit_terms(evidence, fit), fit)
+        terms = evidence.shift_terms() | self.unit_terms(evidence, fit)
+        return evidence.anchor_kt() + self.total(SHIFT, terms, fit)
 
-    def outlook(self, evidence: Evidence, period: np.ndarray) -> Outlook:
-        fit, median_kt = self.fit_for(period), self.median_kt(evidence, period)
-        context, offsets_kt = evidence.context_terms(median_kt), evidence.offsets_kt().copy()
+    def _offsets_kt(self, evidence: Evidence, context: Terms, fit: np.ndarray) -> np.ndarray:
+        offsets_kt = evidence.offsets_kt().copy()
         offsets_kt[..., :MEDIAN] *= np.exp(self.total(BELOW, context, fit))[..., None]
         offsets_kt[..., MEDIAN:] *= np.exp(self.total(ABOVE, context, fit))[..., None]
-        quantiles_kt = (median_kt[..., None] + evidence.widened(offsets_kt)).astype(np.float32)
+        return evidence.widened(offsets_kt)
+
+    def _p_ended(self, evidence: Evidence, context: Terms, fit: np.ndarray) -> np.ndarray:
         hazard = sigmoid(logit(evidence.prior.hazard) + self.total(ENDING, context, fit))
-        outlook = Outlook(quantiles_kt, evidence.prior.p_rapid, (1 - np.cumprod(1 - hazard, axis=1)).astype(np.float32))
-        p_rapid = sigmoid(evidence.rapid_logit(outlook) + self.total(RAPID, context, fit)[:, RAPID_LEADS])
-        return Outlook(quantiles_kt, p_rapid.astype(np.float32), outlook.p_ended)
+        return (1 - np.cumprod(1 - hazard, axis=1)).astype(np.float32)
+
+    def outlook(self, evidence: Evidence, period: np.ndarray) -> Outlook:
+        """The new distribution. `period` is each case's season or month, which chooses the fit."""
+        fit = self.fit_for(period)
+        median_kt = self.median_kt(evidence, period)
+        context = evidence.context_terms(median_kt)
+        quantiles_kt = (median_kt[..., None] + self._offsets_kt(evidence, context, fit)).astype(np.float32)
+        p_ended = self._p_ended(evidence, context, fit)
+        base_logit = evidence.rapid_logit(Outlook(quantiles_kt, evidence.prior.p_rapid, p_ended))
+        p_rapid = sigmoid(base_logit + self.total(RAPID, context, fit)[:, RAPID_LEADS])
+        return Outlook(quantiles_kt, p_rapid.astype(np.float32), p_ended)

@@ -20,15 +20,18 @@ AIDS = Schema(
 
 def cascade(forecast: Forecast, row: int) -> tuple[str, str]:
     """Such as "5 fixes" and "the 7-fix cascade starts at 12Z"."""
-    window, subtask = forecast.starts.windows.take(np.array([row])), int(forecast.subtask[row])
-    depth = int(window.depth[0])
-    used = count(subtask, "fix") + (f" of the {depth} in a row" if depth > subtask else "")
+    window = forecast.starts.windows.take(np.array([row]))
+    subtask, depth = int(forecast.subtask[row]), int(window.depth[0])
+    used = count(subtask, "fix")
+    if depth > subtask:
+        used += f" of the {depth} in a row"
     if subtask < window.subtask[0]:
         return used, "as asked"
     if subtask == SUBTASKS[-1]:
         return used, "the most that it uses"
     larger = SUBTASKS[SUBTASKS.index(subtask) + 1]
-    return used, f"the {larger}-fix cascade starts at {(window.time[0] + (larger - depth) * CYCLE).item():%H}Z"
+    enough_fixes_at = (window.time[0] + (larger - depth) * CYCLE).item()
+    return used, f"the {larger}-fix cascade starts at {enough_fixes_at:%H}Z"
 
 
 def voters(forecast: Forecast, row: int) -> list[str]:
@@ -43,24 +46,37 @@ def in_words(forecast: Forecast, row: int) -> list[str]:
     if forecast.method[row] == methods.PERSISTENCE:
         return ["the present wind"]
     used = min(forecast.subtask[row], methods.METHODS[forecast.method[row]].most_fixes)
-    aids = voters(forecast, row)
-    return [count(used, "fix")] + ["shear"] * bool(forecast.has_shear[row]) + [count(len(aids), "aid")] * bool(aids)
+    words = [count(used, "fix")]
+    if forecast.has_shear[row]:
+        words.append("shear")
+    if aids := voters(forecast, row):
+        words.append(count(len(aids), "aid"))
+    return words
+
+
+def _present_shear(present_kt: float, from_deg: float) -> str:
+    if np.isnan(present_kt):
+        return ""
+    direction = f" from {from_deg % 360:03.0f}°" if np.isfinite(from_deg) else ""
+    return f"{present_kt:.0f} kt{direction} now"
+
+
+def _shear_ahead(ahead_kt: np.ndarray) -> str:
+    is_known = np.isfinite(ahead_kt)
+    if not is_known.any():
+        return ""
+    least, most = f"{np.nanmin(ahead_kt):.0f}", f"{np.nanmax(ahead_kt):.0f}"
+    span = least if least == most else f"{least}–{most}"
+    return f"{span} kt to +{LEADS_H[is_known][-1]} h"
 
 
 def shear(forecast: Forecast, row: int) -> str:
     """The shear that was used, or that it was not; "" if none was given."""
+    given = forecast.starts.shear
     if not forecast.has_shear[row]:
-        return "This method does not use the shear." if forecast.starts.shear.known[row] else ""
-    known = forecast.starts.shear.take(np.array([row]))
-    present_kt, from_deg, ahead = known.present_kt[0], known.from_deg[0], np.flatnonzero(np.isfinite(known.ahead_kt[0]))
-    parts = []
-    if np.isfinite(present_kt):
-        direction = f" from {from_deg % 360:03.0f}°" if np.isfinite(from_deg) else ""
-        parts.append(f"{present_kt:.0f} kt{direction} now")
-    if len(ahead):
-        least, most = (f"{pick(known.ahead_kt[0, ahead]):.0f}" for pick in (np.min, np.max))
-        parts.append(f"{least if least == most else f'{least}–{most}'} kt to +{LEADS_H[ahead[-1]]} h")
-    return f"Shear: {', '.join(parts)}."
+        return "This method does not use the shear." if given.known[row] else ""
+    parts = _present_shear(given.present_kt[row], given.from_deg[row]), _shear_ahead(given.ahead_kt[row])
+    return f"Shear: {', '.join(filter(None, parts))}."
 
 
 def track(forecast: Forecast, row: int) -> str:

@@ -14,6 +14,10 @@ from forecasting.tracks import archive
 from forecasting.tracks.fixes import instants
 
 SHOWN_LEADS_H = (24, 48, 72)
+_UNKNOWN_TRAIT = 2
+"""A past fix that lacks a trait, such as a trend at the start of its track, is so many units off."""
+_FIXES_PER_STORM = 40
+"""So many of the nearest fixes are ranked for each storm that is wanted, since one storm has many."""
 
 
 def _traits(windows: Windows) -> np.ndarray:
@@ -21,13 +25,13 @@ def _traits(windows: Windows) -> np.ndarray:
     wind_kt, angle = windows.wind_kt, 2 * np.pi * year_fraction(windows.time)
     trends = [(wind_kt[:, 0] - wind_kt[:, lag]) / scale_kt for lag, scale_kt in ((2, 7), (4, 14))]
     place = [windows.lat[:, 0] / 2.5, windows.lon[:, 0] % 360 / 8]
-    return np.array(
-        [wind_kt[:, 0] / 6, *trends, *place, *path.motion(windows, 1) / 0.6, np.sin(angle), np.cos(angle)], np.float32
-    )
+    motion = path.motion(windows, 1) / 0.6
+    return np.array([wind_kt[:, 0] / 6, *trends, *place, *motion, np.sin(angle), np.cos(angle)], np.float32)
 
 
 @cache
 def _past() -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """Every archive fix with its later winds, its traits, and the time at which its storm ended."""
     fixes = archive.southern()
     [later_kt] = lags.shifted(fixes, 1 + lead_index(SHOWN_LEADS_H), "wind_kt")
     table = fixes[["storm", "name", "time", "lat", "lon", "wind_kt"]].assign(
@@ -36,21 +40,21 @@ def _past() -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     return table, _traits(lags.windows(fixes)), instants(fixes.groupby("storm")["time"].transform("last"))
 
 
+def _squared_distance(past_traits: np.ndarray, own_traits: np.ndarray) -> np.ndarray:
+    """(past fix) over the traits that this storm has."""
+    known = np.isfinite(own_traits)
+    squares = np.square(past_traits[known] - own_traits[known, None])
+    return np.nan_to_num(squares, nan=_UNKNOWN_TRAIT**2).sum(axis=0, dtype=float)
+
+
 def similar_storms(windows: Windows, row: int, count: int = 5) -> pd.DataFrame:
     """The best moment of each of the nearest archive storms that were over a week before the start."""
     table, traits, ends = _past()
-    own = _traits(windows.take(np.array([row])))[:, 0]
-    known = np.isfinite(own)
-    # A past fix that lacks a trait, such as a trend at the start of its track, is two units off.
-    distance = np.fmin(np.square(traits[known] - own[known, None]), np.where(np.isnan(traits[known]), 4, np.inf)).sum(
-        axis=0
-    )
+    own_traits = _traits(windows.take(np.array([row])))[:, 0]
+    distance = _squared_distance(traits, own_traits)
     distance[ends > windows.time[row] - np.timedelta64(7, "D")] = np.inf
-    nearest = np.argpartition(distance, 40 * count)[: 40 * count]
+    ranked = _FIXES_PER_STORM * count
+    nearest = np.argpartition(distance, ranked)[:ranked]
     nearest = nearest[np.isfinite(distance[nearest])]
-    return (
-        table.iloc[nearest[np.lexsort((nearest, distance[nearest]))]]
-        .drop_duplicates("storm")
-        .head(count)
-        .reset_index(drop=True)
-    )
+    nearest_first = nearest[np.lexsort((nearest, distance[nearest]))]
+    return table.iloc[nearest_first].drop_duplicates("storm").head(count).reset_index(drop=True)

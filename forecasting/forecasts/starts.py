@@ -30,6 +30,8 @@ MAX_STALE = pd.Timedelta(hours=24)
 
 @dataclass(frozen=True)
 class Batch:
+    """The predictors of some starts, which either all have a position or all lack one."""
+
     rows: np.ndarray
     located: bool
     inputs: Inputs
@@ -59,14 +61,17 @@ class Starts:
 
     def take(self, row: int) -> "Starts":
         """One start on its own."""
-        rows, fixes = np.array([row]), self.fixes.iloc[row : row + 1].reset_index(drop=True)
-        guidance = (
-            self.runs.of(row),
-            self.unwanted[self.runs.start == row],
-            self.given.take(rows),
-            self.track_source[rows],
+        rows = np.array([row])
+        return Starts(
+            fixes=self.fixes.iloc[row : row + 1].reset_index(drop=True),
+            windows=self.windows.take(rows),
+            shear=self.shear.take(rows),
+            runs=self.runs.of(row),
+            unwanted=self.unwanted[self.runs.start == row],
+            given=self.given.take(rows),
+            track_source=self.track_source[rows],
+            is_track_chosen=self.is_track_chosen,
         )
-        return Starts(fixes, self.windows.take(rows), self.shear.take(rows), *guidance, self.is_track_chosen)
 
     def with_runs(self, runs: Runs, without: Iterable[str] = (), follow_tracks: bool = True) -> "Starts":
         """The same starts with these runs. The models that `without` names give neither winds nor a track."""
@@ -90,9 +95,8 @@ class Starts:
     def track(self, subtask: np.ndarray) -> np.ndarray:
         """In a word, where a forecast from so many fixes takes land and sea temperature."""
         own = np.where(subtask > 1, "extrapolated", "climatological")
-        return np.where(
-            self.windows.located, np.where(self.track_source == "", own, self.track_source), "none (wind only)"
-        )
+        followed = np.where(self.track_source == "", own, self.track_source)
+        return np.where(self.windows.located, followed, "none (wind only)")
 
     @cached_property
     def batches(self) -> list[Batch]:
@@ -114,19 +118,25 @@ class Starts:
     def surroundings(self, *, moving: bool) -> Surroundings:
         """Along the path of a forecast that knows the storm's motion, or of one from a single fix."""
         if moving not in self._surroundings:
-            found = Surroundings(np.full((len(self), len(LEADS_H)), np.nan), np.zeros((len(self), len(LEADS_H)), bool))
-            for rows in in_batches(np.flatnonzero(self.windows.located)):
-                ahead = path.expected(self.windows.take(rows), self.given.take(rows), moving=moving)
-                found.potential_kt[rows] = environment.best_potential_kt(ahead, year_fraction(self.windows.time[rows]))
-                found.inland[rows] = environment.stays_inland(ahead)
-            self._surroundings[moving] = found
+            self._surroundings[moving] = self._along_paths(moving)
         return self._surroundings[moving]
+
+    def _along_paths(self, moving: bool) -> Surroundings:
+        shape = len(self), len(LEADS_H)
+        found = Surroundings(potential_kt=np.full(shape, np.nan), inland=np.zeros(shape, bool))
+        for rows in in_batches(np.flatnonzero(self.windows.located)):
+            ahead = path.expected(self.windows.take(rows), self.given.take(rows), moving=moving)
+            found.potential_kt[rows] = environment.best_potential_kt(ahead, year_fraction(self.windows.time[rows]))
+            found.inland[rows] = environment.stays_inland(ahead)
+        return found
 
 
 def _chosen(fixes: pd.DataFrame, at: pd.Timestamp | None, every_fix: bool) -> np.ndarray:
     known = np.ones(len(fixes), bool) if at is None else (fixes["time"] <= at).to_numpy()
-    is_last = known & ~(np.r_[known[1:], False] & (fixes["storm"] == fixes["storm"].shift(-1)).to_numpy())
-    wanted = known if every_fix else is_last
+    next_is_known = np.r_[known[1:], False]
+    next_is_same_storm = (fixes["storm"] == fixes["storm"].shift(-1)).to_numpy()
+    is_latest = known & ~(next_is_known & next_is_same_storm)
+    wanted = known if every_fix else is_latest
     if at is not None:
         wanted = wanted & (at - fixes["time"] <= MAX_STALE).to_numpy()
     if wanted.any():
@@ -145,11 +155,26 @@ def starts(
     follow_tracks: bool = True,
     without: Iterable[str] = (),
 ) -> Starts:
-    """Each storm's latest fix, on the cycle or off it; or its latest by `at`; or every one."""
+    """Each storm's latest fix, on the cycle or off it, with the shear and guidance that were known by then.
+
+    Args:
+        known: The fixes, shear and guidance.
+        at: Use only what was known by this time, in UTC.
+        every_fix: Start from every fix, and not only from each storm's latest.
+        follow_tracks: Take land and sea along the aids' forecast tracks, where there are any.
+        without: The names of aids to leave out.
+    """
     rows = _chosen(known.fixes, at, every_fix)
-    fixes, nothing = known.fixes.iloc[rows].reset_index(drop=True), Runs.none()
-    shear = known_shear(fixes, known.environment)
-    found = Starts(
-        fixes, lags.windows(known.fixes, rows), shear, nothing, np.empty(0, bool), *forecast_tracks(fixes, nothing)
+    fixes = known.fixes.iloc[rows].reset_index(drop=True)
+    unguided = Starts(
+        fixes=fixes,
+        windows=lags.windows(known.fixes, rows),
+        shear=known_shear(fixes, known.environment),
+        runs=Runs.none(),
+        unwanted=np.empty(0, bool),
+        given=GivenTrack.none(len(fixes)),
+        track_source=np.full(len(fixes), "", object),
     )
-    return found.with_runs(latest_runs(fixes, known.guidance), without, follow_tracks) if len(known.guidance) else found
+    if known.guidance.empty:
+        return unguided
+    return unguided.with_runs(latest_runs(fixes, known.guidance), without, follow_tracks)

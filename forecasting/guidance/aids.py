@@ -97,7 +97,8 @@ def _issued_here() -> Table:
 def table() -> Table:
     """The office's aid names and its own `aids.csv`, if it has one, come before the bundled table."""
     path = resources.home() / "aids.csv"
-    return _issued_here() + (_read(files.load(path).text, str(path)) if path.exists() else ()) + _bundled()
+    office_table = _read(files.load(path).text, str(path)) if path.exists() else ()
+    return _issued_here() + office_table + _bundled()
 
 
 @lru_cache(maxsize=8192)
@@ -111,23 +112,24 @@ def bundled(name: str) -> Aid | None:
 
 
 def _stem(name: str) -> str | None:
-    return (match[1] or "") if (match := _NUMBERED.fullmatch(name)) else None
+    """What comes before the number at the end of a name; None if it ends in no number."""
+    match = _NUMBERED.fullmatch(name)
+    return None if match is None else match[1] or ""
+
+
+def _unlisted(name: str, names_by_stem: Counter[str | None]) -> Aid:
+    stem = _stem(name)
+    if stem is not None and names_by_stem[stem] >= LEAST_SERIES:
+        return Aid(f"{stem} series".strip(), AidKind.OTHER, Role.MEMBER)
+    return Aid(name, AidKind.OTHER)
 
 
 def identify(names: Iterable[str]) -> dict[str, Aid]:
     """What each of the names that came together stands for."""
     known = table()
     found = {name: _listed(name, known) for name in names}
-    series = Counter(_stem(name) for name, aid in found.items() if aid is None)
-    return {
-        name: aid
-        or (
-            Aid(f"{_stem(name)} series".strip(), AidKind.OTHER, Role.MEMBER)
-            if _stem(name) is not None and series[_stem(name)] >= LEAST_SERIES
-            else Aid(name, AidKind.OTHER)
-        )
-        for name, aid in found.items()
-    }
+    names_by_stem = Counter(_stem(name) for name, aid in found.items() if aid is None)
+    return {name: aid or _unlisted(name, names_by_stem) for name, aid in found.items()}
 
 
 def as_member(aid: Aid) -> Aid:

@@ -38,9 +38,8 @@ def _positions(runs: Runs, pair: int, here: np.ndarray) -> np.ndarray:
 def member_tracks(runs: Runs, here: np.ndarray) -> MemberTracks | None:
     """Of one start's runs, given its longitude and latitude. None if no ensemble reaches past the start."""
     found = {runs.aid[pair].family: _positions(runs, pair, here) for pair in np.flatnonzero(runs.members).tolist()}
-    if not (
-        found := {family: positions for family, positions in sorted(found.items()) if len(positions) >= LEAST_MEMBERS}
-    ):
+    found = {family: found[family] for family in sorted(found) if len(found[family]) >= LEAST_MEMBERS}
+    if not found:
         return None
     ensemble = np.repeat(np.arange(len(found)), [len(positions) for positions in found.values()])
     return MemberTracks(np.concatenate(list(found.values())), ensemble, tuple(found))

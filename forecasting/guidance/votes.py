@@ -1,5 +1,6 @@
 """Which runs count towards the consensus. Each independent model votes once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,25 +50,37 @@ def _unusable(runs: Runs, unwanted: np.ndarray) -> np.ndarray:
     return reason
 
 
+def _outvoted(runs: Runs, age_h: np.ndarray, is_usable: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Each usable run that is not its family's voter at its start, and the run that is: the newest, then by role."""
+    preference = np.array([list(Role).index(aid.role) for aid in runs.aid], int)
+    best_first = np.lexsort((runs.name.astype(str), preference, age_h))
+    voters: dict[tuple[int, str], int] = {}
+    for run in best_first[is_usable[best_first]].tolist():
+        voter = voters.setdefault((runs.start[run], runs.aid[run].family), run)
+        if voter != run:
+            yield run, voter
+
+
+def _needless_consensus(runs: Runs, is_voting: np.ndarray) -> np.ndarray:
+    """Another's consensus is made of the same models, so it counts only in place of them."""
+    starts_with_models = runs.start[is_voting & runs.are(AidKind.SKILLED, AidKind.OFFICIAL)]
+    return is_voting & runs.are(AidKind.CONSENSUS) & np.isin(runs.start, starts_with_models)
+
+
 def votes(runs: Runs, unwanted: np.ndarray) -> Votes:
     """Each family's newest usable run votes, and shares that vote with the family's members.
 
     `unwanted` marks the runs that the forecaster left out.
     """
-    reason, age_h = _unusable(runs, unwanted), runs.age_h + runs.facts("delay_h").astype(float)
+    reason = _unusable(runs, unwanted)
+    age_h = runs.age_h + runs.facts("delay_h").astype(float)
     weight = np.array([KIND_WEIGHTS.get(aid.kind, 0) for aid in runs.aid]) * np.exp(-age_h / AGEING_H)
-    preference = np.array([list(Role).index(aid.role) for aid in runs.aid], int)
     spread_kt = runs.spread_kt.copy()
-    voters: dict[tuple[int, str], int] = {}
-    for pair in np.lexsort((runs.name.astype(str), preference, age_h)).tolist():
-        if reason[pair] or (voter := voters.setdefault((runs.start[pair], runs.aid[pair].family), pair)) == pair:
-            continue
-        if runs.members[pair]:
-            weight[[voter, pair]] *= weight[voter] / (weight[voter] + weight[pair])
-            spread_kt[voter] = spread_kt[pair]
+    for run, voter in _outvoted(runs, age_h, is_usable=reason == ""):
+        if runs.members[run]:
+            weight[[voter, run]] *= weight[voter] / (weight[voter] + weight[run])
+            spread_kt[voter] = spread_kt[run]
         else:
-            reason[pair] = f"{runs.name[voter]} votes for its family"
-    # Another's consensus is made of the same models, so it counts only in place of them.
-    has_models = np.isin(runs.start, runs.start[(reason == "") & runs.are(AidKind.SKILLED, AidKind.OFFICIAL)])
-    reason[(reason == "") & runs.are(AidKind.CONSENSUS) & has_models] = "a consensus of other aids"
+            reason[run] = f"{runs.name[voter]} votes for its family"
+    reason[_needless_consensus(runs, is_voting=reason == "")] = "a consensus of other aids"
     return Votes(np.where(reason == "", weight, 0), runs.are(AidKind.GLOBAL), spread_kt, reason)

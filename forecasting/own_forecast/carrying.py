@@ -77,11 +77,14 @@ class Earlier:
 
     def _winds(self, shift_h: float, units: Units, every_lead: bool) -> tuple[Wind, ...]:
         given = {wind.lead_h: wind for wind in self.judgement.winds}
-        return tuple(
-            replace(given[int(old_h)], lead_h=wind.lead_h) if (old_h := wind.lead_h + shift_h) in given else wind
-            for wind in units.winds(self.wind_kt, shift_h)
-            if every_lead or _is_shaped(wind.lead_h + shift_h, list(given))
-        )
+        winds = []
+        for wind in units.winds(self.wind_kt, shift_h):
+            old_h = wind.lead_h + shift_h
+            if old_h in given:
+                winds.append(replace(given[int(old_h)], lead_h=wind.lead_h))
+            elif every_lead or _is_shaped(old_h, list(given)):
+                winds.append(wind)
+        return tuple(winds)
 
     def _positions(self, shift_h: float) -> tuple[Position, ...]:
         given = {each.lead_h: each for each in self.judgement.positions}

@@ -82,7 +82,8 @@ class Position:
 
 def _by_lead(items: Iterable[Any]) -> tuple[Any, ...]:
     """In order of lead. Of two at one lead, the later stands."""
-    return tuple(item for _, item in sorted({item.lead_h: item for item in items}.items()))
+    at_lead = {item.lead_h: item for item in items}
+    return tuple(at_lead[lead_h] for lead_h in sorted(at_lead))
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Judgement:
         return Judgement(winds, self.track or other.track, positions)
 
     def __str__(self) -> str:
-        track = [f"the {self.track} track"] * bool(self.track)
+        track = [f"the {self.track} track"] if self.track else []
         return ", ".join(map(str, (*self.winds, *track, *self.positions))) or "no change to the model's forecast"
 
     def encoded(self) -> dict[str, Any]:

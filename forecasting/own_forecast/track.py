@@ -47,8 +47,10 @@ def _on_named_track(start: Starts, typed: str) -> Starts:
 
 def _bent(start: Starts, positions: tuple[Position, ...]) -> GivenTrack:
     """The shift from the track grows evenly between typed positions, and after the last it stays as it is."""
-    ahead, typed_h = path_of(start), [0, *(each.lead_h for each in positions)]
-    lat, lon, at = ahead.lat[0].astype(float), ahead.lon[0].astype(float), np.searchsorted(HOURS, typed_h)
+    ahead = path_of(start)
+    lat, lon = ahead.lat[0].astype(float), ahead.lon[0].astype(float)
+    typed_h = [0, *(each.lead_h for each in positions)]
+    at = np.searchsorted(HOURS, typed_h)
     typed_lat = [lat[0], *(each.lat for each in positions)]
     typed_lon = np.unwrap([lon[0], *(each.lon for each in positions)], period=360)
     lat += np.interp(HOURS, typed_h, typed_lat - lat[at])
@@ -56,7 +58,11 @@ def _bent(start: Starts, positions: tuple[Position, ...]) -> GivenTrack:
     is_typed = typed_h[-1] >= LEADS_H
     reaches = is_typed | np.isfinite(start.given.lat)
     error_rate = np.where(is_typed & np.isnan(start.given.error_rate), FORECAST_ERROR, start.given.error_rate)
-    return GivenTrack(*(np.where(reaches, each, np.nan).astype(np.float32) for each in (lat[1:], lon[1:], error_rate)))
+
+    def while_it_reaches(by_lead: np.ndarray) -> np.ndarray:
+        return np.where(reaches, by_lead, np.nan).astype(np.float32)
+
+    return GivenTrack(while_it_reaches(lat[1:]), while_it_reaches(lon[1:]), while_it_reaches(error_rate))
 
 
 def on_own_track(start: Starts, judgement: Judgement) -> Starts:

@@ -60,7 +60,7 @@ def through(model: Outlook, given_kt: dict[int, float], now_kt: float) -> Outloo
     median_kt, present_kt = _median_kt(model.median_kt[0], given_kt, now_kt), np.array([now_kt])
     ratio = np.maximum(median_kt, LEAST_WIND_KT) / np.maximum(model.median_kt[0], LEAST_WIND_KT)
     moved = model.moved(median_kt[None], present_kt)
-    offsets_kt = (model.quantiles_kt - model.median_kt[..., None]) * ratio[:, None] ** WIDTH_POWER
+    offsets_kt = model.offsets_kt * ratio[:, None] ** WIDTH_POWER
     widened = Outlook(median_kt[:, None] + offsets_kt, moved.p_rapid, _p_ended(model, ratio, given_kt))
     return _about(possible(widened, present_kt, None), median_kt)
 

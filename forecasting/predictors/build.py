@@ -11,11 +11,12 @@ import numpy as np
 from forecasting.predictors import environment, geography, path
 from forecasting.predictors.environment import Predictor
 from forecasting.predictors.inputs import SUBTASKS, Column, Inputs
-from forecasting.predictors.path import GivenTrack
+from forecasting.predictors.path import GivenTrack, Path
 from forecasting.predictors.windows import LONGEST, Windows
 from forecasting.tracks.fixes import season
 
-Module = list[Predictor]
+Added = list[Predictor]
+"""The predictors that one subtask adds to those of the subtask before."""
 _BATCH = 4096
 """Cases computed at once: few enough to stay in the processor's cache."""
 _WIND_STEPS_KT = (20, 30, 40, 50, 65, 90, 115)
@@ -30,29 +31,37 @@ def year_fraction(time: np.ndarray) -> np.ndarray:
     return ((time - time.astype("datetime64[Y]")) / np.timedelta64(8766, "h")).astype(np.float32)
 
 
-def _wind(windows: Windows, realtime: np.ndarray) -> Iterator[Module]:
+def _present_wind(windows: Windows, realtime: np.ndarray) -> Iterator[Predictor]:
+    now_kt = windows.wind_kt[:, 0]
+    yield "constant", "intensity", np.ones_like(now_kt)
+    yield "wind", "intensity", (now_kt - 55) / 30
+    yield "log wind", "intensity", 2 * np.log(now_kt / 50)
+    yield "real-time estimate", "intensity", realtime
+    # Tracks from before routine microwave imagery are smoother, and should not be taken as typical.
+    yield "age of record", "intensity", np.minimum(season(windows.time) - 2004, 0) / 12
+    for step_kt in _WIND_STEPS_KT:
+        yield f"above {step_kt} kt", "intensity", np.tanh((now_kt - step_kt - 2.5) * 8 / step_kt)
+
+
+def _trend(windows: Windows, smaller: int, subtask: int) -> Iterator[Predictor]:
+    """What the winds of `subtask` fixes tell that those of `smaller` fixes did not."""
     wind_kt = windows.wind_kt
-    now = wind_kt[:, 0]
-    yield [
-        ("constant", "intensity", np.ones_like(now)),
-        ("wind", "intensity", (now - 55) / 30),
-        ("log wind", "intensity", 2 * np.log(now / 50)),
-        ("real-time estimate", "intensity", realtime),
-        # Tracks from before routine microwave imagery are smoother, and should not be taken as typical.
-        ("age of record", "intensity", np.minimum(season(windows.time) - 2004, 0) / 12),
-        *((f"above {step} kt", "intensity", np.tanh((now - step - 2.5) * 8 / step)) for step in _WIND_STEPS_KT),
-    ]
+    for lag in range(smaller, subtask):
+        change_kt = wind_kt[:, lag - 1] - wind_kt[:, lag]
+        yield f"change {lag}", "trend", change_kt / 7
+        if lag < 3:
+            yield f"direction {lag}", "trend", np.tanh(change_kt / 3)
+            yield f"size of change {lag}", "trend", np.tanh(change_kt / 4) ** 2
+    if subtask > 3:
+        peak_kt = wind_kt[:, :subtask].max(axis=1)
+        yield f"below peak of {subtask}", "trend", (peak_kt - wind_kt[:, 0]) / 10
+
+
+def _from_wind(windows: Windows, realtime: np.ndarray) -> Iterator[Added]:
+    """For each subtask in turn, the predictors that need no position."""
+    yield list(_present_wind(windows, realtime))
     for smaller, subtask in pairwise(SUBTASKS):
-        module: Module = []
-        for lag in range(smaller, subtask):
-            change_kt = wind_kt[:, lag - 1] - wind_kt[:, lag]
-            module.append((f"change {lag}", "trend", change_kt / 7))
-            if lag < 3:
-                module.append((f"direction {lag}", "trend", np.tanh(change_kt / 3)))
-                module.append((f"size of change {lag}", "trend", np.tanh(change_kt / 4) ** 2))
-        if subtask > 3:
-            module.append((f"below peak of {subtask}", "trend", (wind_kt[:, :subtask].max(axis=1) - now) / 10))
-        yield module
+        yield list(_trend(windows, smaller, subtask))
 
 
 def _place(windows: Windows, date: np.ndarray) -> Iterator[Predictor]:
@@ -67,9 +76,10 @@ def _place(windows: Windows, date: np.ndarray) -> Iterator[Predictor]:
         for order in (1, 3):
             yield f"southern {name} {order} of longitude", "position", south * wave(order * np.radians(lon))
             yield f"northern {name} {order} of longitude", "position", ~south * wave(order * np.radians(lon))
-    yield ("potential", "ocean", (environment.potential_kt(geography.climate("sea_c", lat, lon, date)) - 125) / 25)
+    potential_kt = environment.potential_kt(geography.climate("sea_c", lat, lon, date))
+    yield "potential", "ocean", (potential_kt - 125) / 25
     for radius_km in (30, 120, 480):
-        yield (f"land within {radius_km} km", "land", 3 * geography.land_fraction(lat, lon, np.float32(radius_km)))
+        yield f"land within {radius_km} km", "land", 3 * geography.land_fraction(lat, lon, np.float32(radius_km))
 
 
 def _motion(windows: Windows, steps: int) -> Iterator[Predictor]:
@@ -81,33 +91,48 @@ def _motion(windows: Windows, steps: int) -> Iterator[Predictor]:
     yield f"land {steps} back", "land", 3 * geography.land_fraction(lat, lon, np.float32(environment.CORE_KM))
 
 
-def _geography(windows: Windows, given: GivenTrack) -> Iterator[Module]:
-    """One fix has only a climatological path. A second gives motion, and its module sees what that revises."""
+def _track_error(ahead: Path) -> Iterator[Predictor]:
+    """How far the path can be trusted, at 24 and 96 hours."""
+    for step in (4, 16):
+        yield f"track error {step}", "intensity", ahead.error_km[:, step] / (27 * step) - 1
+
+
+def _revisions(rough: Added, sharp: Added) -> Iterator[Predictor]:
+    for (name, group, old), (_, _, new) in zip(rough, sharp, strict=True):
+        yield f"revised {name}", group, new - old
+
+
+def _from_position(windows: Windows, given: GivenTrack) -> Iterator[Added]:
+    """For each subtask in turn. One fix has only a climatological path; a second gives motion, which revises it."""
     date, wind_kt = year_fraction(windows.time), windows.wind_kt[:, 0]
-    paths = [path.expected(windows, given, moving=moving) for moving in (False, True)]
-    rough, sharp = (list(environment.along(each, wind_kt, date)) for each in paths)
-    trust = [(f"track error {step}", "intensity", paths[0].error_km[:, step] / (27 * step) - 1) for step in (4, 16)]
-    yield [*_place(windows, date), *rough, *environment.surroundings(paths[0], date), *trust]
-    revisions = [
-        (f"revised {name}", group, new - old) for (name, group, old), (*_, new) in zip(rough, sharp, strict=True)
-    ]
-    air = [(f"moving: {name}", group, values) for name, group, values in environment.surroundings(paths[1], date)]
-    yield [*_motion(windows, 1), *revisions, *air]
+    usual_path = path.expected(windows, given, moving=False)
+    rough = list(environment.along(usual_path, wind_kt, date))
+    yield [*_place(windows, date), *rough, *environment.surroundings(usual_path, date), *_track_error(usual_path)]
+
+    moving_path = path.expected(windows, given, moving=True)
+    sharp = list(environment.along(moving_path, wind_kt, date))
+    air = [(f"moving: {name}", group, values) for name, group, values in environment.surroundings(moving_path, date)]
+    yield [*_motion(windows, 1), *_revisions(rough, sharp), *air]
+
     for subtask in SUBTASKS[2:]:
         yield list(_motion(windows, subtask - 1))
 
 
 def build(windows: Windows, realtime: np.ndarray, given: GivenTrack | None) -> Inputs:
-    """The inputs of the largest subtask that each window supports; from wind alone if `given` is None."""
-    modules = list(_wind(windows, realtime))
+    """The inputs of the largest subtask that each window supports.
+
+    Args:
+        windows: Each case's fix, with those before it.
+        realtime: For each case, whether its fixes are estimates made on the day, and not a final track.
+        given: Any forecast track of each case. None leaves out every predictor that needs a position.
+    """
+    by_subtask = list(_from_wind(windows, realtime))
     if given is not None:
-        modules = [wind + more for wind, more in zip(modules, _geography(windows, given), strict=True)]
-    columns = tuple(
-        Column(name, subtask, group)
-        for subtask, module in zip(SUBTASKS, modules, strict=True)
-        for name, group, _ in module
-    )
-    values = np.array([values for module in modules for *_, values in module], np.float32).T
+        by_subtask = [wind + more for wind, more in zip(by_subtask, _from_position(windows, given), strict=True)]
+    columns, by_column = [], []
+    for subtask, added in zip(SUBTASKS, by_subtask, strict=True):
+        columns += [Column(name, subtask, group) for name, group, _ in added]
+        by_column += [values for _, _, values in added]
     # Limits keep a freak input, such as a mistyped position, near the range that training covered.
-    values = np.nan_to_num(values.clip(-8, 8), copy=False)
-    return Inputs(values, columns, np.full(len(windows), LONGEST), windows.wind_kt).limit(windows.subtask)
+    values = np.nan_to_num(np.array(by_column, np.float32).T.clip(-8, 8), copy=False)
+    return Inputs(values, tuple(columns), np.full(len(windows), LONGEST), windows.wind_kt).limit(windows.subtask)

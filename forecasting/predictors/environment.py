@@ -9,7 +9,7 @@ from forecasting.predictors.inputs import STEP_H
 from forecasting.predictors.path import Path
 
 Predictor = tuple[str, str, np.ndarray]
-"""Name, group and values."""
+"""A name of its own, its group as in `Column`, and a value of order 1 for each case."""
 
 CORE_KM = 30
 INLAND_KM, INLAND_SHARE = 60, 0.95
@@ -46,6 +46,7 @@ def _simple_model(wind_kt: np.ndarray, ceiling_kt: np.ndarray, land: np.ndarray)
 
 
 def along(path: Path, wind_kt: np.ndarray, year_fraction: np.ndarray) -> Iterator[Predictor]:
+    """The sea and land that lie ahead, and what they alone would do to a storm of this present wind."""
     date = year_fraction[:, None]
     sea_c = geography.climate("sea_c", path.lat, path.lon, date)
     land = geography.land_fraction(path.lat, path.lon, np.hypot(path.error_km, CORE_KM))
@@ -63,7 +64,7 @@ def along(path: Path, wind_kt: np.ndarray, year_fraction: np.ndarray) -> Iterato
     yield from at("loss to land", "land", 5 * lost, (12, 24, 36, 48, 72, 96, 120))
     yield from at("knots lost to land", "land", lost * at_sea / 15, (6, 12, 18, 24, 48))
     for lead_h in (12, 36, 72):
-        lat, lon = path.lat[:, lead_h // STEP_H], path.lon[:, lead_h // STEP_H]
+        lat, lon = path.at(lead_h)
         deep_c = geography.climate("deep_c", lat, lon, year_fraction)
         yield f"water at 75 m at {lead_h} h", "ocean", (deep_c - 24) / 3
         yield f"terrain at {lead_h} h", "land", 5 * geography.terrain_km(lat, lon)
@@ -72,11 +73,9 @@ def along(path: Path, wind_kt: np.ndarray, year_fraction: np.ndarray) -> Iterato
 def surroundings(path: Path, year_fraction: np.ndarray) -> Iterator[Predictor]:
     """The usual surface air, which tells monsoon from trade winds: the nearest thing here to shear and humidity."""
     for lead_h in (0, 48):
-        place = path.lat[:, lead_h // STEP_H], path.lon[:, lead_h // STEP_H], year_fraction
+        lat, lon = path.at(lead_h)
+        place = lat, lon, year_fraction
         yield f"humidity at {lead_h} h", "position", (geography.climate("humidity_g_kg", *place) - 18) / 2
         yield f"west wind at {lead_h} h", "position", (geography.climate("eastward_m_s", *place) + 2) / 3
-        yield (
-            f"poleward wind at {lead_h} h",
-            "position",
-            geography.climate("northward_m_s", *place) * np.sign(place[0]) / 2,
-        )
+        poleward_m_s = geography.climate("northward_m_s", *place) * np.sign(lat)
+        yield f"poleward wind at {lead_h} h", "position", poleward_m_s / 2

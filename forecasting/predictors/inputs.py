@@ -19,12 +19,18 @@ def lead_index(lead_h: int | Sequence[int] | np.ndarray) -> Any:
     return np.searchsorted(LEADS_H, lead_h)
 
 
+def between_knots(knots_h: Sequence[int]) -> np.ndarray:
+    """(knot, lead) weights that interpolate values at these few leads, linearly, to all of `LEADS_H`."""
+    return np.array([np.interp(LEADS_H, knots_h, only_one) for only_one in np.eye(len(knots_h))])
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
     subtask: int
     """The smallest subtask that knows this predictor."""
     group: str
+    """The driver that it counts towards; or "intensity", which is part of the usual change."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +45,12 @@ class Inputs:
 
     @staticmethod
     def joined(parts: Sequence["Inputs"]) -> "Inputs":
-        values, subtask, history_kt = (
-            np.concatenate([getattr(part, name) for part in parts]) for name in ("values", "subtask", "history_kt")
+        return Inputs(
+            values=np.concatenate([part.values for part in parts]),
+            columns=parts[0].columns,
+            subtask=np.concatenate([part.subtask for part in parts]),
+            history_kt=np.concatenate([part.history_kt for part in parts]),
         )
-        return Inputs(values, parts[0].columns, subtask, history_kt)
 
     def __len__(self) -> int:
         return len(self.subtask)

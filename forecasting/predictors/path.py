@@ -6,6 +6,7 @@ import numpy as np
 
 from forecasting.predictors.inputs import LEADS_H, STEP_H
 from forecasting.predictors.windows import Windows
+from forecasting.support import array_records
 from forecasting.tracks.fixes import wrap
 
 # Mean motion in degrees per 6 hours, by distance from the equator, read from seasons before 2016.
@@ -36,7 +37,7 @@ class GivenTrack:
         return GivenTrack(*np.full((3, cases, len(LEADS_H)), np.nan, np.float32))
 
     def take(self, rows: np.ndarray) -> "GivenTrack":
-        return GivenTrack(self.lat[rows], self.lon[rows], self.error_rate[rows])
+        return array_records.take(self, rows)
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ class Path:
     lon: np.ndarray
     error_km: np.ndarray
 
+    def at(self, lead_h: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each case's latitude and longitude at 0 hours, or at one of `LEADS_H`."""
+        return self.lat[:, lead_h // STEP_H], self.lon[:, lead_h // STEP_H]
+
 
 def _mean_motion(lat: np.ndarray, pacific: np.ndarray) -> np.ndarray:
     eastward = np.interp(np.abs(lat), _LATITUDES, _EASTWARD) + _PACIFIC_EASTWARD * pacific
@@ -56,9 +61,9 @@ def _mean_motion(lat: np.ndarray, pacific: np.ndarray) -> np.ndarray:
 
 def motion(windows: Windows, steps: int) -> np.ndarray:
     """Northward and eastward degrees per 6 hours, over the last `steps`; NaN if the window is shorter."""
-    return (
-        np.stack([windows.lat[:, 0] - windows.lat[:, steps], wrap(windows.lon[:, 0] - windows.lon[:, steps])]) / steps
-    )
+    northward = windows.lat[:, 0] - windows.lat[:, steps]
+    eastward = wrap(windows.lon[:, 0] - windows.lon[:, steps])
+    return np.stack([northward, eastward]) / steps
 
 
 def expected(windows: Windows, given: GivenTrack, *, moving: bool) -> Path:

@@ -1,11 +1,12 @@
 """The deep-layer shear that was known at each start."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from forecasting.predictors.inputs import LEADS_H
+from forecasting.support import array_records
 from forecasting.tracks.fixes import hours
 
 FRESH_H, RECENT_H, FORECAST_AGE_H = 6, 12, 24
@@ -29,29 +30,31 @@ class Shear:
 
     @staticmethod
     def none(starts: int) -> "Shear":
-        return Shear(*np.full((3, starts), np.nan), np.full((starts, len(LEADS_H)), np.nan))  # type: ignore[call-arg]
+        present_kt, from_deg, recent_kt = np.full((3, starts), np.nan)
+        return Shear(present_kt, from_deg, recent_kt, ahead_kt=np.full((starts, len(LEADS_H)), np.nan))
 
     @property
     def known(self) -> np.ndarray:
         return np.isfinite(self.present_kt) | np.isfinite(self.ahead_kt).any(axis=1)
 
     def take(self, rows: np.ndarray) -> "Shear":
-        return Shear(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return array_records.take(self, rows)
 
     def tried(self, present_kt: float | None, later_kt: float | None) -> "Shear":
         """With another present value, or one that it is to reach in a day and keep, or both."""
-        now_kt = self.present_kt if present_kt is None else np.full(len(self.present_kt), present_kt)
-        recent_kt = (
-            self.recent_kt
-            if present_kt is None
-            else np.where(np.isnan(self.recent_kt), now_kt, self.recent_kt + (now_kt - self.present_kt) / 3)
-        )
-        if later_kt is None:
-            return Shear(now_kt, self.from_deg, recent_kt, self.ahead_kt)
-        first_kt = np.nan_to_num(now_kt, nan=later_kt)[:, None]
-        return Shear(
-            now_kt, self.from_deg, recent_kt, first_kt + (later_kt - first_kt) * np.minimum(LEADS_H / TRIAL_H, 1)
-        )
+        shear = self if present_kt is None else self._with_present(present_kt)
+        return shear if later_kt is None else shear._reaching(later_kt)
+
+    def _with_present(self, present_kt: float) -> "Shear":
+        """The present value is one of the three in the recent mean, so that moves by a third as much."""
+        now_kt = np.full(len(self.present_kt), present_kt)
+        moved_recent_kt = self.recent_kt + (now_kt - self.present_kt) / 3
+        return replace(self, present_kt=now_kt, recent_kt=np.where(np.isnan(self.recent_kt), now_kt, moved_recent_kt))
+
+    def _reaching(self, later_kt: float) -> "Shear":
+        first_kt = np.nan_to_num(self.present_kt, nan=later_kt)[:, None]
+        share_of_change = np.minimum(LEADS_H / TRIAL_H, 1)
+        return replace(self, ahead_kt=first_kt + (later_kt - first_kt) * share_of_change)
 
 
 def _clock(storms: pd.Index, table: pd.DataFrame, column: str) -> np.ndarray:
@@ -60,17 +63,16 @@ def _clock(storms: pd.Index, table: pd.DataFrame, column: str) -> np.ndarray:
 
 
 def _observe(shear: Shear, now_h: np.ndarray, observed: pd.DataFrame) -> None:
+    """Fill in the present and recent shear of each start that has a fresh observation."""
     time_h, values_kt = observed["at_h"].to_numpy(), observed["shear_kt"].to_numpy()
-    end, fresh, recent = (
-        np.searchsorted(time_h, now_h, "right"),
-        *(np.searchsorted(time_h, now_h - age_h) for age_h in (FRESH_H, RECENT_H)),
-    )
-    rows, totals_kt = end > fresh, np.r_[0, values_kt.cumsum()]
-    shear.present_kt[rows], shear.from_deg[rows] = (
-        values_kt[end[rows] - 1],
-        observed["shear_from_deg"].to_numpy()[end[rows] - 1],
-    )
-    shear.recent_kt[rows] = (totals_kt[end] - totals_kt[recent])[rows] / (end - recent)[rows]
+    end = np.searchsorted(time_h, now_h, "right")
+    has_fresh = end > np.searchsorted(time_h, now_h - FRESH_H)
+    end = end[has_fresh]
+    first_recent = np.searchsorted(time_h, now_h[has_fresh] - RECENT_H)
+    totals_kt = np.r_[0, values_kt.cumsum()]
+    shear.present_kt[has_fresh] = values_kt[end - 1]
+    shear.from_deg[has_fresh] = observed["shear_from_deg"].to_numpy()[end - 1]
+    shear.recent_kt[has_fresh] = (totals_kt[end] - totals_kt[first_recent]) / (end - first_recent)
 
 
 def _look_ahead(shear: Shear, now_h: np.ndarray, forecasts: pd.DataFrame) -> None:

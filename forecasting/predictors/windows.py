@@ -1,11 +1,12 @@
 """Lag windows: each fix with the consecutive 6-hourly fixes that lead up to it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from forecasting.predictors.inputs import LEADS_H, STEP_H, SUBTASKS
+from forecasting.support import array_records
 from forecasting.tracks import fixes as tracks
 
 LONGEST = SUBTASKS[-1]
@@ -38,7 +39,7 @@ class Windows:
         return np.isfinite(self.lat[:, 0])
 
     def take(self, rows: np.ndarray) -> "Windows":
-        return Windows(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return array_records.take(self, rows)
 
 
 def usable(fixes: pd.DataFrame) -> pd.DataFrame:
@@ -74,25 +75,32 @@ def _at(clock_h: np.ndarray, wanted_h: np.ndarray, values: np.ndarray) -> np.nda
     gap_h = clock_h[after] - clock_h[before]
     between = (gap_h <= STEP_H + _INSTANT_H) & (clock_h[before] < wanted_h) & (wanted_h < clock_h[after])
     share = (wanted_h - clock_h[before]) / np.maximum(gap_h, _INSTANT_H)
-    return np.where(
-        exact, values[after], np.where(between, values[before] + share * (values[after] - values[before]), np.nan)
-    )
+    interpolated = np.where(between, values[before] + share * (values[after] - values[before]), np.nan)
+    return np.where(exact, values[after], interpolated)
+
+
+def _unwrapped(lon: np.ndarray) -> np.ndarray:
+    """Longitudes that run on past 180°, so that they can be interpolated."""
+    result, is_known = lon.copy(), np.isfinite(lon)
+    result[is_known] = np.unwrap(lon[is_known], period=360)
+    return result
 
 
 def windows(fixes: pd.DataFrame, rows: np.ndarray | slice = slice(None)) -> Windows:
     """The windows of these fixes, in 6-hour steps back from each. Where a fix has a position, one without is a gap."""
     clock_h = pd.factorize(fixes["storm"])[0] * _STORM_SPAN_H + tracks.hours(fixes["time"])
     wanted_h = clock_h[rows, None] - STEP_H * np.arange(LONGEST)
-    wind_kt, lat, lon = (fixes[name].to_numpy() for name in ("wind_kt", "lat", "lon"))
-    unbroken_lon = lon.copy()
-    unbroken_lon[np.isfinite(lon)] = np.unwrap(lon[np.isfinite(lon)], period=360)
-    wind_kt, lat, lon = (_at(clock_h, wanted_h, values) for values in (wind_kt, lat, unbroken_lon))
-    present = np.isfinite(wind_kt) & (np.isfinite(lat) | np.isnan(lat[:, :1]))
-    unbroken = np.logical_and.accumulate(present, axis=1)
-    wind_kt, lat, lon = (
-        np.where(unbroken, values, np.nan).astype(np.float32) for values in (wind_kt, lat, tracks.wrap(lon.round(6)))
-    )
-    return Windows(tracks.instants(fixes["time"])[rows], wind_kt, lat, lon)
+    wind_kt = _at(clock_h, wanted_h, fixes["wind_kt"].to_numpy())
+    lat = _at(clock_h, wanted_h, fixes["lat"].to_numpy())
+    lon = tracks.wrap(_at(clock_h, wanted_h, _unwrapped(fixes["lon"].to_numpy())).round(6))
+    is_wind_only = np.isnan(lat[:, :1])
+    is_present = np.isfinite(wind_kt) & (np.isfinite(lat) | is_wind_only)
+    is_unbroken = np.logical_and.accumulate(is_present, axis=1)
+
+    def until_gap(values: np.ndarray) -> np.ndarray:
+        return np.where(is_unbroken, values, np.nan).astype(np.float32)
+
+    return Windows(tracks.instants(fixes["time"])[rows], until_gap(wind_kt), until_gap(lat), until_gap(lon))
 
 
 def future(fixes: pd.DataFrame, *columns: str) -> list[np.ndarray]:

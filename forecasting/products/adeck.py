@@ -26,17 +26,21 @@ def _position(lat: float, lon: float) -> str:
     return f"{abs(10 * lat):3.0f}{'N' if lat > 0 else 'S'}, {abs(10 * lon):4.0f}{'W' if lon < 0 else 'E'}"
 
 
-def to_adeck(table: pd.DataFrame, numbers: dict[str, int]) -> str:
-    """Lines in whole knots, which end once the system is likelier gone than not.
-
-    A model's give only the wind. A forecaster's own give the track too, under the office's aid name.
-    """
+def _check_fits_a_deck(table: pd.DataFrame) -> None:
     if (table["method"] == UNNAMED).any():
         raise InputError("An a-deck needs the office's aid name. Give it one, of four characters.")
     if table.duplicated(["storm", "base_time", "lead_h"]).any():
         raise InputError("An a-deck holds one forecast for each start time. Choose one subtask.")
     if (table["base_time"].dt.minute != 0).any():
         raise InputError("An a-deck's start times are whole hours, and these fixes are not. Use CSV or JSON.")
+
+
+def to_adeck(table: pd.DataFrame, numbers: dict[str, int]) -> str:
+    """Lines in whole knots, which end once the system is likelier gone than not.
+
+    A model's give only the wind. A forecaster's own give the track too, under the office's aid name.
+    """
+    _check_fits_a_deck(table)
     table = table[table["p_dissipated"] <= 0.5]
     codes, times = pd.factorize(table["base_time"])
     storms, methods, leads_h, winds_kt = (table[name].tolist() for name in ("storm", "method", "lead_h", "wind_kt"))

@@ -26,9 +26,8 @@ def category_chances(outlook: Outlook, bounds_kt: Sequence[float]) -> np.ndarray
 def _starts_by_bounds(fixes: pd.DataFrame, units: ExportUnits) -> dict[tuple[Scale, float, str], list[int]]:
     """The starts that share a scale, a factor and a given unit, and so the bounds of their categories."""
     groups = defaultdict(list)
-    for row, (lon, factor, given_unit) in enumerate(
-        zip(fixes["lon"], units.factors(fixes), fixes["unit"], strict=True)
-    ):
+    by_start = zip(fixes["lon"], units.factors(fixes), fixes["unit"], strict=True)
+    for row, (lon, factor, given_unit) in enumerate(by_start):
         groups[units.scale_at(lon), factor, given_unit].append(row)
     return groups
 

@@ -17,7 +17,8 @@ _WINDS_KT = ("wind_kt", "q10", "q90")
 def _features(threats: Threats, units: ExportUnits) -> Iterator[dict[str, Any]]:
     """The properties in knots stay, since the areas and chances are those of 1-minute winds."""
     fix = threats.forecast.starts.fixes.iloc[[threats.row]]
-    [factor], [present] = units.factors(fix), json.loads(table_text.to_json(pd.DataFrame(present_state(fix, units))))
+    [factor] = units.factors(fix)
+    [present] = json.loads(table_text.to_json(pd.DataFrame(present_state(fix, units))))
     for feature in json.loads(threats.geojson())["features"]:
         given = feature["properties"]
         winds = [name for name in _WINDS_KT if units.suffix and given.get(name) is not None]

@@ -46,9 +46,8 @@ def _in_other_units(table: pd.DataFrame, forecast: Forecast, units: ExportUnits)
     factors = units.factors(forecast.starts.fixes)[:, None, None]
     winds = units.converted(forecast.outlook.quantiles_kt.astype(float), factors).reshape(len(table), -1)
     converted = table.assign(**dict(zip(QUANTILE_COLUMNS, winds.T, strict=True)))
-    return converted.rename(columns={name: units.column(name) for name in QUANTILE_COLUMNS}).assign(
-        wind_kt=table["wind_kt"]
-    )
+    renamed = converted.rename(columns={name: units.column(name) for name in QUANTILE_COLUMNS})
+    return renamed.assign(wind_kt=table["wind_kt"])
 
 
 def export_table(forecast: Forecast, units: ExportUnits) -> pd.DataFrame:

@@ -21,8 +21,10 @@ def most_threatened(places: pd.DataFrame, chances: np.ndarray) -> np.ndarray:
 
     Where that is the same to a tenth, the office's own places come first, and then the larger ones.
     """
-    order = np.lexsort((-places["population"].to_numpy(), ~places["is_own"].to_numpy(), -chances.sum(axis=1).round(1)))
-    return order[chances[order, 0] >= LEAST_CHANCE]
+    threat = chances.sum(axis=1).round(1)
+    order = np.lexsort((-places["population"].to_numpy(), ~places["is_own"].to_numpy(), -threat))
+    gale_chance = chances[order, CHANCES.index("p34")]
+    return order[gale_chance >= LEAST_CHANCE]
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,5 +128,11 @@ class Threats:
 
 
 def assess(forecast: Forecast, row: int = 0, places: pd.DataFrame | None = None) -> Threats:
-    """The threats from one start, to the `places` that `gazetteer.find` gave, or else to all that are watched."""
+    """The threats from one start of a forecast.
+
+    Args:
+        forecast: As `predict` or `own_forecast` gives it.
+        row: Which of its starts. That fix must have a position.
+        places: Those that `gazetteer.find` gave. By default, all that are watched.
+    """
     return Threats(forecast, row, gazetteer.places() if places is None else places, is_asked=places is not None)

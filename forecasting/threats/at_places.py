@@ -1,10 +1,11 @@
 """What the scenarios bring to each place: the chance of strong winds, when they begin, and the closest approach."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
 from forecasting.predictors.inputs import STEP_H, USUAL_LEADS_H
+from forecasting.support import array_records
 from forecasting.threats import reach
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import distance_km
@@ -29,7 +30,7 @@ class AtPlaces:
     closest_h: np.ndarray
 
     def take(self, rows: np.ndarray) -> "AtPlaces":
-        return AtPlaces(*(getattr(self, each.name)[rows] for each in fields(self)))
+        return array_records.take(self, rows)
 
 
 def _chances(onset_h: np.ndarray) -> np.ndarray:
@@ -61,10 +62,9 @@ def at_places(scenarios: Scenarios, lat: np.ndarray, lon: np.ndarray) -> AtPlace
     onset_h = reach.onset_h(scenarios, lat, lon)
     reached = np.flatnonzero(np.isfinite(onset_h[0].min(axis=0)))
     onset_h = onset_h[:, :, reached]
-    chances, (earliest_h, likeliest_h) = (
-        np.zeros((len(lat), len(USUAL_LEADS_H), len(CHANCES))),
-        np.full((2, len(lat)), np.nan),
-    )
+    chances = np.zeros((len(lat), len(USUAL_LEADS_H), len(CHANCES)))
+    earliest_h, likeliest_h = np.full((2, len(lat)), np.nan)
     chances[reached] = _chances(onset_h)
     earliest_h[reached], likeliest_h[reached] = _onsets_h(onset_h[0])
-    return AtPlaces(chances, earliest_h, likeliest_h, *_closest(scenarios, lat, lon))
+    closest_km, closest_h = _closest(scenarios, lat, lon)
+    return AtPlaces(chances, earliest_h, likeliest_h, closest_km, closest_h)

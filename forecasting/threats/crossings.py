@@ -1,11 +1,12 @@
 """Where and when each scenario's centre comes ashore, and how strong it is then."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
 from forecasting.bands.outlook import logit
 from forecasting.predictors.inputs import STEP_H
+from forecasting.support import array_records
 from forecasting.threats import coast
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import distance_km
@@ -31,7 +32,7 @@ class Crossings:
     wind_kt: np.ndarray
 
     def take(self, rows: np.ndarray) -> "Crossings":
-        return Crossings(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return array_records.take(self, rows)
 
 
 def crossings(scenarios: Scenarios) -> Crossings:

@@ -33,13 +33,13 @@ def draw(forecast: Forecast, row: int = 0) -> Scenarios:
     lon, lat = tracks.position.swapaxes(0, 1).astype(np.float32)
     centre_lon, centre_lat = tracks.centre.astype(np.float32)
     return Scenarios(
-        base_time,
-        lat.clip(-80, 80),
-        lon,
-        wind_kt,
-        radii_km,
-        centre_lat,
-        centre_lon,
-        tracks.members,
-        f"This rests on {tracks.basis}.",
+        base_time=base_time,
+        lat=lat.clip(-80, 80),
+        lon=lon,
+        wind_kt=wind_kt,
+        radii_km=radii_km,
+        centre_lat=centre_lat,
+        centre_lon=centre_lon,
+        members=tracks.members,
+        basis=f"This rests on {tracks.basis}.",
     )

@@ -68,13 +68,15 @@ def _by_precedence() -> list[pd.DataFrame]:
     own, bundled = own_places.read().table, _bundled()
     main, lesser = bundled[bundled["is_main"]], bundled[~bundled["is_main"]]
     aliased = main.assign(called=main["other_names"].str.split("|")).explode("called")
-    tables = [*(table.assign(called=table["place"]) for table in (own, main, lesser)), aliased[aliased["called"] != ""]]
+    tables = [table.assign(called=table["place"]) for table in (own, main, lesser)]
+    tables.append(aliased[aliased["called"] != ""])
     return [table.assign(called=_keys(table["called"])) for table in tables]
 
 
 def _called(table: pd.DataFrame, words: str) -> pd.DataFrame:
     """The rows with this name; or else with this name and a country that begins so."""
-    if (is_named := table["called"] == name_key(words)).any() or "," not in words:
+    is_named = table["called"] == name_key(words)
+    if is_named.any() or "," not in words:
         return table[is_named]
     name, _, country = words.rpartition(",")
     named = table[table["called"] == name_key(name)]
@@ -85,7 +87,8 @@ def _unknown(words: str, known: pd.DataFrame) -> InputError:
     names = dict(zip(known["called"], known["place"], strict=True))
     wanted = name_key(words.partition(",")[0])
     longer = [key for key in names if len(wanted) > 3 and wanted in key]
-    alike = dict.fromkeys(names[key] for key in (*difflib.get_close_matches(wanted, names, cutoff=0.8), *longer[:3]))
+    similar = difflib.get_close_matches(wanted, names, cutoff=0.8)
+    alike = dict.fromkeys(names[key] for key in similar + longer[:3])
     hint = f" Did you mean {' or '.join(alike)}?" if alike else ""
     return InputError(f"There is no place {words[:60]!r}.{hint} You can also give a position, such as 17.7S,168.3E.")
 
@@ -103,13 +106,15 @@ def _described(found: pd.DataFrame) -> str:
 
 
 def _settled(words: str, found: pd.DataFrame, near: pd.DataFrame | None) -> dict:
-    if len(found) > 1:
-        if near is None or len(nearby := found[_is_near(found, near, NEAR_KM).any(axis=1)]) != 1:
-            remedy = "Add its country after a comma, or give its position"
-            raise InputError(f"{words!r} could be {_described(found)}. {remedy}.")
-        found = nearby
-        log.info("%r is taken as %s, which is the one near the storm.", words, _described(found))
-    return found.iloc[0].to_dict()
+    """The one place that the words mean, among those found under that name."""
+    if len(found) == 1:
+        return found.iloc[0].to_dict()
+    nearby = found if near is None else found[_is_near(found, near, NEAR_KM).any(axis=1)]
+    if len(nearby) != 1:
+        remedy = "Add its country after a comma, or give its position"
+        raise InputError(f"{words!r} could be {_described(found)}. {remedy}.")
+    log.info("%r is taken as %s, which is the one near the storm.", words, _described(nearby))
+    return nearby.iloc[0].to_dict()
 
 
 def _at(lat: float, lon: float) -> dict:

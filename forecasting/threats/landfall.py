@@ -104,9 +104,13 @@ def _table(struck: list[Crossings], scenarios: Scenarios) -> pd.DataFrame:
 
 
 def _numbers(stretch: Crossings, scenarios: int) -> list[float]:
-    leads_h, (low_kt, wind_kt, high_kt) = np.quantile([stretch.lead_h, stretch.wind_kt], QUANTILES, axis=1).T
+    """One stretch's value of each of `_NUMBERS`."""
+    _, middle, _ = _points(stretch)
+    lat, lon = np.round(middle, 2)
     chance = len(stretch.scenario) / scenarios
-    return [*np.round(_points(stretch)[1], 2), chance, *leads_h, *np.round([wind_kt, low_kt, high_kt], 1)]
+    leads_h, winds_kt = np.quantile([stretch.lead_h, stretch.wind_kt], QUANTILES, axis=1).T
+    low_kt, wind_kt, high_kt = winds_kt.round(1)
+    return [lat, lon, chance, *leads_h, wind_kt, low_kt, high_kt]
 
 
 def _in_words(struck: list[Crossings], places: pd.DataFrame | None) -> list[str]:

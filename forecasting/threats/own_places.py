@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Final
 
 import pandas as pd
 
@@ -68,10 +69,8 @@ class _Sheet:
         """With the mark by which a spreadsheet knows UTF-8."""
         text, rows = io.StringIO(), [cells for _, cells in self.rows]
         looks_quoted = any(cell.startswith("'") for cells in rows for cell in cells)
-        writer = csv.writer(
-            text, delimiter=self.delimiter, quoting=csv.QUOTE_ALL if looks_quoted else csv.QUOTE_MINIMAL
-        )
-        writer.writerows(rows)
+        quoting: Final = csv.QUOTE_ALL if looks_quoted else csv.QUOTE_MINIMAL
+        csv.writer(text, delimiter=self.delimiter, quoting=quoting).writerows(rows)
         return codecs.BOM_UTF8 + text.getvalue().encode()
 
 
@@ -155,10 +154,12 @@ def _changing() -> Iterator[_Sheet]:
     """One writer at a time, each starting from what the last one left."""
     from filelock import FileLock, Timeout
 
-    atomic.check_writable(path := _path())
+    path = _path()
+    atomic.check_writable(path)
     try:
         with FileLock(path.with_name(f".{path.name}.lock"), PATIENCE_S):
-            yield (sheet := _sheet(_file()))
+            sheet = _sheet(_file())
+            yield sheet
             atomic.write_whole(path, sheet.encoded())
     except Timeout:
         raise InputError(f"{path} is unchanged: another program has kept it locked. Try again.") from None

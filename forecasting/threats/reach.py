@@ -25,6 +25,11 @@ def _through_step(at_ends: np.ndarray) -> np.ndarray:
     return at_ends[:, 0] + _SHARES * (at_ends[:, 1] - at_ends[:, 0])
 
 
+def _quadrant(east_km: np.ndarray, north_km: np.ndarray) -> np.ndarray:
+    """Clockwise from the north-east, which is 0."""
+    return np.where(east_km >= 0, north_km < 0, 2 + (north_km >= 0))
+
+
 class _Step:
     """Six hours of every scenario that has gales in them."""
 
@@ -51,7 +56,7 @@ class _Step:
     def first_share(self, threshold: int, own: np.ndarray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
         """For pairs of a scenario and a place, how far through the step the wind arrives; infinite if it does not."""
         east_km, north_km = _offsets_km(_through_step(self.lat[own]), _through_step(self.lon[own]), lat, lon)
-        quadrant = np.where(east_km >= 0, north_km < 0, 2 + (north_km >= 0))
+        quadrant = _quadrant(east_km, north_km)
         cell = quadrant * len(self.rows) + own
         before_km, after_km = (self.radii_km[threshold, ..., end].ravel()[cell] for end in (0, 1))
         is_inside = east_km**2 + north_km**2 <= (before_km + _SHARES * (after_km - before_km)) ** 2

@@ -10,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from forecasting.forecasts.starts import Starts
 from forecasting.predictors.windows import LONGEST, Windows
 from forecasting.threats.constants import Constants
+from forecasting.threats.tracks import LAT
 from forecasting.tracks import radii
 
 SHAPE = len(radii.THRESHOLDS_KT), len(radii.QUADRANTS)
@@ -46,7 +47,8 @@ def reported_km(fixes: pd.DataFrame) -> np.ndarray:
 def _wandering(memory: np.ndarray, scenarios: int, is_known: bool, rng: np.random.Generator) -> np.ndarray:
     """(scenario, point) the part of a storm's size that its start does not tell, in standard deviations."""
     noise = rng.standard_normal((scenarios, len(memory)), np.float32)
-    noise[:, 0] *= not is_known
+    if is_known:
+        noise[:, 0] = 0
     for point, kept in enumerate(memory[1:] / memory[:-1], 1):
         noise[:, point] = kept * noise[:, point - 1] + np.sqrt(1 - kept**2) * noise[:, point]
     return noise
@@ -74,7 +76,7 @@ def draw_radii_km(
     east, north = np.gradient(position, axis=-1).swapaxes(0, 1)
     before_kt = past_winds_kt(start.windows)[:, :-1].repeat(len(wind_kt), axis=0)
     winds_kt = sliding_window_view(np.hstack([before_kt, wind_kt]), LONGEST, axis=1)
-    usual = np.tensordot(constants.root_radius, size_terms(winds_kt, position[:, 1], east, north), 1)
+    usual = np.tensordot(constants.root_radius, size_terms(winds_kt, position[:, LAT], east, north), 1)
     usual[..., 0] = usual[..., 0].mean(axis=-1, keepdims=True)
     size, shape = _present_departure(np.sqrt(reported_km(start.fixes)[..., 0]), usual[..., 0, 0], constants.size_spread)
     remembered = size[:, None, None] * constants.size_memory + shape[..., None] * constants.shape_memory

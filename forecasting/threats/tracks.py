@@ -22,6 +22,8 @@ FITTED_AID = "FNV3"
 LEAST_BLUR = 0.5
 """Each member is blurred by at least this share of a forecast track's error: members are few, and too sure."""
 _REGIONS_LON, _REGION_WIDTH = (45, 70, 95, 120, 145, 170, 195), 20
+LON, LAT = 0, 1
+"""The places on an `axis`."""
 
 
 class TrackKind(IntEnum):
@@ -57,22 +59,31 @@ def _latitude(windows: Windows) -> np.ndarray:
     return (np.abs(windows.lat[:, 0]).clip(5, 35) - 17) / 7
 
 
+def _region_terms(windows: Windows) -> list[np.ndarray]:
+    """How near each start is to each of a few longitudes, alone and by latitude."""
+    lon = windows.lon[:, 0] % 360
+    nearness = [np.exp(-(((lon - middle) / _REGION_WIDTH) ** 2)) for middle in _REGIONS_LON]
+    return nearness + [each * _latitude(windows) for each in nearness]
+
+
 def drift_terms(windows: Windows) -> np.ndarray:
     """(start, term) what tells how an extrapolated track will go astray."""
-    latitude, wind = _latitude(windows), (windows.wind_kt[:, 0] - 55) / 30
-    motions, date = _recent_motions(windows), 2 * np.pi * year_fraction(windows.time)
-    regions = [np.exp(-(((windows.lon[:, 0] % 360 - lon) / _REGION_WIDTH) ** 2)) for lon in _REGIONS_LON]
-    terms = [np.ones(len(windows)), latitude, latitude**2, wind, wind * latitude, np.cos(date), np.sin(date)]
-    terms += [*np.concatenate(motions), *(motions[1] * latitude), *(motions[1] * wind)]
-    terms += [*regions, *(region * latitude for region in regions)]
-    return np.stack(terms, axis=1)
+    latitude = _latitude(windows)
+    wind = (windows.wind_kt[:, 0] - 55) / 30
+    date = 2 * np.pi * year_fraction(windows.time)
+    state = [np.ones(len(windows)), latitude, latitude**2, wind, wind * latitude, np.cos(date), np.sin(date)]
+    over_6h, over_12h, over_24h, over_36h = _recent_motions(windows)
+    motions = [over_6h, over_12h, over_24h, over_36h, over_12h * latitude, over_12h * wind]
+    components = [component for motion in motions for component in motion]
+    return np.stack(state + components + _region_terms(windows), axis=1)
 
 
 def spread_terms(windows: Windows, age_h: np.ndarray) -> np.ndarray:
     """(start, term) what tells how large a track's error will be. Weak storms are hard to place."""
-    speed = np.hypot(*_recent_motions(windows)[1]).clip(max=2.5)
-    terms = np.ones(len(windows)), np.log(windows.wind_kt[:, 0] / 50), _latitude(windows), speed - 0.9, age_h / 24
-    return np.stack(terms, axis=1)
+    _, (northward_12h, eastward_12h), _, _ = _recent_motions(windows)
+    speed = np.hypot(northward_12h, eastward_12h).clip(max=2.5)
+    log_wind = np.log(windows.wind_kt[:, 0] / 50)
+    return np.stack([np.ones(len(windows)), log_wind, _latitude(windows), speed - 0.9, age_h / 24], axis=1)
 
 
 def in_degrees(offset_km: np.ndarray, lat: np.ndarray) -> np.ndarray:
@@ -84,9 +95,14 @@ def _from_zero(by_lead: np.ndarray) -> np.ndarray:
     return np.concatenate([np.zeros_like(by_lead[..., :1]), by_lead], axis=-1)
 
 
+def _is_followed(start: Starts) -> np.ndarray:
+    """Which of the start's runs gave the track in use."""
+    return start.runs.name == start.track_source[0]
+
+
 def _spread_km(start: Starts, own_kind: TrackKind, constants: Constants) -> np.ndarray:
     """(axis, lead). It grows as a forecast track's does while there is one, and then as an extrapolation's."""
-    age_h = start.runs.age_h[start.runs.name == start.track_source[0]].max(initial=0, keepdims=True)
+    age_h = start.runs.age_h[_is_followed(start)].max(initial=0, keepdims=True)
     [terms] = spread_terms(start.windows, age_h)
     spread_km = np.exp(np.einsum("t,ktal->kal", terms, constants.log_spread_km))
     growth_km = np.diff(spread_km, prepend=0).clip(min=0)
@@ -99,7 +115,8 @@ def _unit_errors(kind: TrackKind, constants: Constants, scenarios: int, rng: np.
     """(scenario, axis, lead) errors of unit variance, correlated in time. Each has its mirror image beside it."""
     pairs, tail = scenarios // 2, constants.track_tail[kind]
     normal = rng.standard_normal((pairs, 2 * len(LEADS_H))) @ np.linalg.cholesky(constants.track_correlation[kind]).T
-    errors = normal * np.exp(tail * rng.standard_normal((pairs, 1)) - tail**2)
+    heavy_tailed_scale = np.exp(tail * rng.standard_normal((pairs, 1)) - tail**2)
+    errors = normal * heavy_tailed_scale
     return np.stack([errors, -errors], axis=1).reshape(scenarios, 2, len(LEADS_H))
 
 
@@ -108,7 +125,8 @@ def _continued(members: np.ndarray, centre: np.ndarray) -> np.ndarray:
     steps = np.diff(members)
     running = np.isfinite(steps).sum(axis=0)
     usual_step = np.where(running > 0, np.nansum(steps, axis=0) / np.maximum(running, 1), np.diff(centre))
-    return centre[:, :1] + _from_zero(np.where(np.isnan(steps), usual_step, steps).cumsum(axis=-1))
+    filled_steps = np.where(np.isnan(steps), usual_step, steps)
+    return centre[:, :1] + _from_zero(filled_steps.cumsum(axis=-1))
 
 
 def _basis(start: Starts, own_kind: TrackKind) -> str:
@@ -123,38 +141,48 @@ def _basis(start: Starts, own_kind: TrackKind) -> str:
 def _centre(start: Starts, kind: TrackKind, constants: Constants) -> np.ndarray:
     """(axis, point) the track in use. One that is only extrapolated is corrected for its usual drift."""
     expected = path.expected(start.windows, start.given, moving=True)
-    centre = np.concatenate([expected.lon - expected.lon[0, 0] + expected.lon[0, 0] % 360, expected.lat])
+    first_lon = expected.lon[0, 0]
+    lon_from_0_to_360 = expected.lon - first_lon + first_lon % 360
+    centre = np.concatenate([lon_from_0_to_360, expected.lat])
     drift_km = np.einsum("t,tal->al", drift_terms(start.windows)[0], constants.drift_km[kind])
-    return centre + _from_zero(in_degrees(drift_km, centre[1, 1:]))
+    return centre + _from_zero(in_degrees(drift_km, centre[LAT, 1:]))
 
 
 def _ensembles(start: Starts, here: np.ndarray) -> MemberTracks | None:
     """The members to follow. On a track that a forecaster chose there are none, unless it is an ensemble's own."""
-    is_wanted = start.runs.name == start.track_source[0] if start.is_track_chosen else ~start.unwanted
+    is_wanted = _is_followed(start) if start.is_track_chosen else ~start.unwanted
     return member_tracks(start.runs.take(is_wanted), here) if start.track_source[0] else None
 
 
 def _on_members(ensemble: MemberTracks, about_centre: DrawnTracks, spread: np.ndarray) -> DrawnTracks:
     """Each scenario on a member's track, with a part of the error that it had about the centre."""
-    members, followed = (
-        _continued(ensemble.position, about_centre.centre),
-        ensemble.shared_out(len(about_centre.position)),
-    )
-    lacking_share = np.sqrt(np.maximum(1 - members[followed, :, 1:].var(axis=0) / spread**2, 0))
+    members = _continued(ensemble.position, about_centre.centre)
+    followed = ensemble.shared_out(len(about_centre.position))
+    share_of_variance = members[followed, :, 1:].var(axis=0) / spread**2
+    lacking_share = np.sqrt(np.maximum(1 - share_of_variance, 0))
     blur = _from_zero(np.maximum(lacking_share, LEAST_BLUR)) * (about_centre.position - about_centre.centre)
-    basis = f"the tracks of {count(len(members), 'member')} of {' and '.join(ensemble.families)}"
-    has_ended = np.isnan(ensemble.position[followed, 0])
-    return DrawnTracks(members[followed] + blur, about_centre.centre, has_ended, len(members), basis)
+    return DrawnTracks(
+        position=members[followed] + blur,
+        centre=about_centre.centre,
+        has_ended=np.isnan(ensemble.position[followed, LON]),
+        members=len(members),
+        basis=f"the tracks of {count(len(members), 'member')} of {' and '.join(ensemble.families)}",
+    )
 
 
 def _half_and_half(on_members: DrawnTracks, about_centre: DrawnTracks, rng: np.random.Generator) -> DrawnTracks:
     """The first few stay on their members, for a map to draw. The rest are mixed evenly."""
     scenarios = len(on_members.position)
     shown = min(on_members.members, scenarios // 20)
-    follows = np.r_[np.ones(shown, bool), rng.permutation(scenarios - shown) < scenarios // 2 - shown]
-    position = np.where(follows[:, None, None], on_members.position, about_centre.position)
-    basis = f"{about_centre.basis} and, in equal part, on {on_members.basis}"
-    return DrawnTracks(position, about_centre.centre, on_members.has_ended & follows[:, None], shown, basis)
+    rest_follow = rng.permutation(scenarios - shown) < scenarios // 2 - shown
+    follows_member = np.r_[np.ones(shown, bool), rest_follow]
+    return DrawnTracks(
+        position=np.where(follows_member[:, None, None], on_members.position, about_centre.position),
+        centre=about_centre.centre,
+        has_ended=on_members.has_ended & follows_member[:, None],
+        members=shown,
+        basis=f"{about_centre.basis} and, in equal part, on {on_members.basis}",
+    )
 
 
 def draw_tracks(start: Starts, constants: Constants, scenarios: int, rng: np.random.Generator) -> DrawnTracks:
@@ -162,11 +190,13 @@ def draw_tracks(start: Starts, constants: Constants, scenarios: int, rng: np.ran
     own_kind = TrackKind.EXTRAPOLATED if start.windows.depth[0] > 1 else TrackKind.CLIMATOLOGICAL
     kind = TrackKind.FORECAST if np.isfinite(start.given.lat).any() else own_kind
     centre = _centre(start, kind, constants)
-    spread = in_degrees(_spread_km(start, own_kind, constants), centre[1, 1:])
+    spread = in_degrees(_spread_km(start, own_kind, constants), centre[LAT, 1:])
     position = centre + _from_zero(spread * _unit_errors(kind, constants, scenarios, rng))
-    about_centre = DrawnTracks(position, centre, np.zeros_like(position[:, 0], bool), 0, _basis(start, own_kind))
-    if (ensemble := _ensembles(start, centre[:, 0])) is None:
+    none_ended = np.zeros_like(position[:, LON], bool)
+    about_centre = DrawnTracks(position, centre, none_ended, members=0, basis=_basis(start, own_kind))
+    ensemble = _ensembles(start, here=centre[:, 0])
+    if ensemble is None:
         return about_centre
     on_members = _on_members(ensemble, about_centre, spread)
-    is_official = start.runs.are(AidKind.OFFICIAL, AidKind.TRACK)[start.runs.name == start.track_source[0]].any()
+    is_official = start.runs.are(AidKind.OFFICIAL, AidKind.TRACK)[_is_followed(start)].any()
     return _half_and_half(on_members, about_centre, rng) if is_official else on_members

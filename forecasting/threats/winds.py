@@ -13,7 +13,7 @@ from forecasting.bands.outlook import Outlook, wind_at_level_kt
 from forecasting.predictors import geography
 from forecasting.predictors.environment import CORE_KM
 from forecasting.threats.constants import Constants
-from forecasting.threats.tracks import DrawnTracks
+from forecasting.threats.tracks import LAT, LON, DrawnTracks
 
 INLAND_DECAY, REMNANT_KT = (0.35, 0.9), 25
 """Inland, the wind falls exponentially towards a remnant, at a rate per 6 hours between these two.
@@ -47,12 +47,12 @@ class WindForecast:
 def _share_ashore(position: np.ndarray) -> np.ndarray:
     """(scenario, lead) how much of the storm's core is over land, on average through the step up to each lead."""
     along = position[..., :-1, None] + np.diff(position)[..., None] * _LAND_SAMPLES
-    return geography.land_fraction(along[:, 1], along[:, 0], np.float32(CORE_KM)).mean(axis=-1)
+    return geography.land_fraction(along[:, LAT], along[:, LON], np.float32(CORE_KM)).mean(axis=-1)
 
 
 def _sea_c(position: np.ndarray, year_fraction: np.ndarray) -> np.ndarray:
     """(scenario, lead) the usual sea temperature where the storm was 6 hours before each lead."""
-    return geography.climate("sea_c", position[:, 1, :-1], position[:, 0, :-1], year_fraction)
+    return geography.climate("sea_c", position[:, LAT, :-1], position[:, LON, :-1], year_fraction)
 
 
 def _shared_out_kt(quantiles_kt: np.ndarray, score: np.ndarray) -> np.ndarray:
@@ -103,7 +103,8 @@ def draw_winds_kt(
     wind_kt[:, 0] = forecast.now_kt
     for lead in range(leads):
         exposure = _LAND_MEMORY * exposure + ashore[:, lead]  # Steps lately spent ashore.
-        rows = _survivors(wind_kt[:, lead], luck[:, lead], round(scenarios * (1 - forecast.outlook.p_ended[0, lead])))
+        lasting = round(scenarios * (1 - forecast.outlook.p_ended[0, lead]))
+        rows = _survivors(wind_kt[:, lead], luck[:, lead], lasting)
         if not len(rows):
             break
         before_kt, land = wind_kt[rows, lead], ashore[rows, lead]

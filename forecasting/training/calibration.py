@@ -9,6 +9,7 @@ import numpy as np
 import optax
 
 from forecasting.bands import spread
+from forecasting.bands.outcomes import ended_in_step
 from forecasting.corrections import form
 from forecasting.methods.descent import descend
 from forecasting.methods.learner import SCALE_KT, Weights
@@ -51,13 +52,22 @@ def _fit(weights: Any, outcomes: _Outcomes, batches: Any) -> Any:
 
 def _for_recent_seasons(weights: Weights, outcomes: _Outcomes, rows: np.ndarray) -> Weights:
     """Agencies now follow systems for longer, so the hazard of ending is centred on the latest southern tracks."""
-    ended, base_logit = outcomes.ended[rows], spread.outputs(weights, outcomes.features[rows])[2]
-    at_risk = np.pad(ended[:, :-1], ((0, 0), (1, 0))) == 0
-    slopes = scoring.log_loss(np.where(at_risk, ended, np.nan), base_logit)
-    [shift] = scoring.fit({"": np.ones(ended.shape)}, slopes, np.ones(len(rows)), scoring.Penalty(1, 100)).values()
+    ended = outcomes.ended[rows]
+    _, _, ending_logit = spread.outputs(weights, outcomes.features[rows])
+    slopes = scoring.log_loss(ended_in_step(ended), ending_logit)
+    constant = {"constant": np.ones(ended.shape)}
+    shift = scoring.fit(constant, slopes, np.ones(len(rows)), scoring.Penalty(size=1, roughness=100))["constant"]
     bias = weights["bias"].copy()
     bias[spread.HAZARD_OUTPUTS] += np.interp(spread.KNOTS_H, form.KNOTS_H, shift)
     return weights | {"bias": bias}
+
+
+def _untrained(features: int, rng: np.random.Generator) -> Weights:
+    return {
+        "hidden": rng.normal(0, 0.5 / features**0.5, (features, UNITS)).astype(np.float32),
+        "readout": np.zeros((UNITS, spread.OUTPUTS), np.float32),
+        "bias": np.zeros(spread.OUTPUTS, np.float32),
+    }
 
 
 def calibrate(
@@ -72,14 +82,11 @@ def calibrate(
         cases.ended.astype(np.float32),
     )
     recent = cases.samples.home & (cases.last_season > cases.last_season.max() - RECENT_SEASONS)
-    width, fitted = outcomes.features.shape[1], []
+    steps = max(200, round(effort * STEPS))
+    fitted = []
     for rows in allowed:
-        start = {
-            "hidden": rng.normal(0, 0.5 / width**0.5, (width, UNITS)).astype(np.float32),
-            "readout": np.zeros((UNITS, spread.OUTPUTS), np.float32),
-            "bias": np.zeros(spread.OUTPUTS, np.float32),
-        }
-        batches = rng.choice(np.flatnonzero(rows), (max(200, round(effort * STEPS)), BATCH)).astype(np.int32)
+        start = _untrained(outcomes.features.shape[1], rng)
+        batches = rng.choice(np.flatnonzero(rows), (steps, BATCH)).astype(np.int32)
         weights = {name: np.asarray(array) for name, array in _fit(start, outcomes, batches).items()}
         fitted.append(_for_recent_seasons(weights, outcomes, np.flatnonzero(rows & recent)))
     return fitted

@@ -1,6 +1,6 @@
 """Training cases from final best tracks."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from forecasting.methods.learner import Samples
 from forecasting.predictors import windows as lags
 from forecasting.predictors.build import build, in_batches
 from forecasting.predictors.inputs import Inputs
+from forecasting.predictors.path import GivenTrack
 from forecasting.predictors.windows import Windows
 from forecasting.tracks import fixes as tracks
 from forecasting.training import realtime
@@ -32,26 +33,51 @@ class TrainingCases:
 
 
 def _either(choice: np.ndarray, chosen: Windows, other: Windows) -> Windows:
-    arrays = (np.where(choice[:, None], getattr(chosen, f.name), getattr(other, f.name)) for f in fields(other)[1:])
-    return Windows(other.time, *arrays)
+    def pick(if_chosen: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+        return np.where(choice[:, None], if_chosen, otherwise)
+
+    return Windows(
+        other.time, pick(chosen.wind_kt, other.wind_kt), pick(chosen.lat, other.lat), pick(chosen.lon, other.lon)
+    )
+
+
+def _inputs(windows: Windows, is_rough: np.ndarray, given: GivenTrack | None) -> Inputs:
+    parts = []
+    for rows in in_batches(np.arange(len(windows))):
+        track = None if given is None else given.take(rows)
+        parts.append(build(windows.take(rows), is_rough[rows], track))
+    return Inputs.joined(parts)
+
+
+def _storm_seasons(fixes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """For each fix, the seasons of its storm's first fix and of its last."""
+    seasons = pd.Series(tracks.season(tracks.instants(fixes["time"]))).groupby(fixes["storm"].array)
+    return seasons.transform("first").to_numpy(), seasons.transform("last").to_numpy()
+
+
+def _weights(home: np.ndarray, copies: np.ndarray, last_season: np.ndarray) -> np.ndarray:
+    """For each case, with a mean of 1. A fix's copies share its weight, and northern and old storms count less."""
+    age_seasons = last_season.max() - last_season
+    weight = np.where(home, 1, NORTHERN_WEIGHT) / copies * 0.5 ** (age_seasons / HALF_LIFE_SEASONS)
+    return (weight / weight.mean()).astype(np.float32)
 
 
 def make(fixes: pd.DataFrame, home: np.ndarray, rng: np.random.Generator, *, located: bool) -> TrainingCases:
-    """Cases from usable fixes: half as the best track has them, and half as they might have been on the day."""
-    copies = np.where(home, SOUTHERN_COPIES, NORTHERN_COPIES)
-    rows = np.repeat(np.arange(len(fixes)), copies * (fixes["lat"].notna() | (not located)))
-    wind_kt, lat, lon = (values[rows] for values in lags.future(fixes, "wind_kt", "lat", "lon"))
-    final = lags.windows(fixes).take(rows)
-    rough = np.arange(len(rows)) % 2 == 1
-    windows = _either(rough, realtime.estimated(final, wind_kt[:, 0], rng), final)
-    given = realtime.track_forecasts(lat, lon, rng) if located else None
-    parts = in_batches(np.arange(len(rows)))
-    inputs = Inputs.joined([build(windows.take(part), rough[part], given and given.take(part)) for part in parts])
+    """Cases from usable fixes: half as the best track has them, and half as they might have been on the day.
 
-    seasons = pd.Series(tracks.season(tracks.instants(fixes["time"]))).groupby(fixes["storm"].array)
-    first, last = (seasons.transform(end).to_numpy()[rows] for end in ("first", "last"))
-    weight = (np.where(home, 1, NORTHERN_WEIGHT) / copies)[rows] * 0.5 ** ((last.max() - last) / HALF_LIFE_SEASONS)
-    samples = Samples(
-        inputs, wind_kt - windows.wind_kt[:, :1], (weight / weight.mean()).astype(np.float32), first, home[rows]
-    )
-    return TrainingCases(samples, lags.ended(fixes)[rows], last)
+    `home` marks the fixes of our own region. Unless `located`, the cases have only the predictors from wind.
+    """
+    copies = np.where(home, SOUTHERN_COPIES, NORTHERN_COPIES)
+    is_used = fixes["lat"].notna() | (not located)
+    rows = np.repeat(np.arange(len(fixes)), copies * is_used)
+    later_kt, later_lat, later_lon = (values[rows] for values in lags.future(fixes, "wind_kt", "lat", "lon"))
+    final = lags.windows(fixes).take(rows)
+    is_rough = np.arange(len(rows)) % 2 == 1
+    windows = _either(is_rough, realtime.estimated(final, later_kt[:, 0], rng), final)
+    given = realtime.track_forecasts(later_lat, later_lon, rng) if located else None
+
+    first_season, last_season = (seasons[rows] for seasons in _storm_seasons(fixes))
+    change_kt = later_kt - windows.wind_kt[:, :1]
+    weight = _weights(home[rows], copies[rows], last_season)
+    samples = Samples(_inputs(windows, is_rough, given), change_kt, weight, first_season, home[rows])
+    return TrainingCases(samples, lags.ended(fixes)[rows], last_season)

@@ -1,14 +1,15 @@
 """The cases that each module learns from, made from an office's tracks, shear and guidance."""
 
-from dataclasses import fields, replace
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from forecasting import methods
+from forecasting.bands.outlook import Outlook
 from forecasting.corrections import guidance, shear
-from forecasting.corrections.form import KNOTS_H
+from forecasting.corrections.form import KNOTS_H, Terms
 from forecasting.forecasts.predict import from_fixes
 from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.aids import AidKind
@@ -18,6 +19,7 @@ from forecasting.model_files.model import Model
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.shear import Shear, known_shear
+from forecasting.support import array_records
 from forecasting.support.errors import InputError
 from forecasting.tracks.tables import Tracks
 from forecasting.training import realtime
@@ -33,16 +35,10 @@ FORECAST_ERROR_KT = np.interp(LEADS_H, (0, 24, 72, 120), (3, 4, 6.5, 8.5))
 """Assumed: a global model's error in the shear along a storm's path."""
 UNFINISHED = pd.Timedelta(days=2)
 """A real-time track that ends this near to the end of the data may have gone on."""
-Table = TypeVar("Table")
-
-
-def _stacked(parts: list[Table]) -> Table:
-    """Dataclasses of arrays, end to end."""
-    first: Any = parts[0]
-    return type(first)(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(first)))
 
 
 def _outcomes(fixes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """`Lesson.observed_kt` and `Lesson.ended` at each fix."""
     ends = fixes.groupby("storm")["time"].transform("last")
     unfinished = (~fixes["final"] & (ends > fixes["time"].max() - UNFINISHED)).to_numpy()[:, None]
     ended = lags.ended(fixes)
@@ -56,6 +52,11 @@ def _check_enough(storms: np.ndarray, what: str) -> None:
 
 def _synoptic_starts(tracks: Tracks) -> Starts:
     return starts(Tracks(lags.usable(tracks.fixes)), every_fix=True)
+
+
+def _cascade(found: Starts, model: Model | None) -> Outlook:
+    """The distribution that a module learns to correct."""
+    return from_fixes(found, methods.default_for(model), model=model)
 
 
 def noisy(true: Shear, rng: np.random.Generator) -> Shear:
@@ -78,7 +79,8 @@ def shear_with_hindsight(fixes: pd.DataFrame, environment: pd.DataFrame) -> Shea
 
 def _in_part(whole: Shear, rng: np.random.Generator) -> Shear:
     """Forecasters often have no direction, no earlier values, or no forecast."""
-    no_direction, no_history, no_forecast = rng.random((3, len(whole.present_kt))) < np.array([[0.3], [0.3], [0.5]])
+    draws = rng.random((3, len(whole.present_kt)))
+    no_direction, no_history, no_forecast = draws[0] < 0.3, draws[1] < 0.3, draws[2] < 0.5
     return Shear(
         whole.present_kt,
         np.where(no_direction, np.nan, whole.from_deg),
@@ -91,9 +93,20 @@ def _roughened(found: Starts, next_kt: np.ndarray, rng: np.random.Generator) -> 
     """Final tracks as they might have been on the day. Real-time ones are so already."""
     if not found.fixes["final"].all():
         return found
-    return replace(
-        found, fixes=found.fixes.assign(final=False), windows=realtime.estimated(found.windows, next_kt, rng)
-    )
+    windows = realtime.estimated(found.windows, next_kt, rng)
+    return replace(found, fixes=found.fixes.assign(final=False), windows=windows)
+
+
+def _shear_controls(evidence: shear.ShearEvidence) -> Terms:
+    """Terms for merely having shear, for having a forecast of it, and for being in the north."""
+    has_forecast = np.isfinite(evidence.shear.ahead_kt)
+    everywhere = np.ones(has_forecast.shape)
+    controls = {
+        f"{name}{by}": applies * modifier
+        for name, applies in (("control", everywhere), ("control with a forecast", has_forecast))
+        for by, modifier in evidence.modifiers.items()
+    }
+    return controls | {"control in the north": everywhere * ~evidence.southern[:, None]}
 
 
 _SHEAR_PENALTY = Penalty(60, 300)
@@ -102,13 +115,14 @@ _SHEAR_PENALTY = Penalty(60, 300)
 def shear_lesson(tracks: Tracks, model: Model | None, rng: np.random.Generator) -> Lesson:
     """Only fixes that have shear. Having it hints that the storm will last, and the controls take that up."""
     found = _synoptic_starts(tracks)
-    true, (observed_kt, ended) = shear_with_hindsight(found.fixes, tracks.environment), _outcomes(found.fixes)
+    true = shear_with_hindsight(found.fixes, tracks.environment)
+    observed_kt, ended = _outcomes(found.fixes)
     rows = np.flatnonzero(np.isfinite(true.present_kt))
     _check_enough(found.fixes["storm"].to_numpy()[rows], "shear")
     copies = [found, _roughened(found, observed_kt[:, 0], rng)]
     each = np.tile(rows, len(copies))
     evidence = shear.ShearEvidence(
-        _stacked([from_fixes(copy, methods.default_for(model), model=model).take(rows) for copy in copies]),
+        array_records.concatenate([_cascade(copy, model).take(rows) for copy in copies]),
         np.concatenate([copy.wind_kt[rows] for copy in copies]),
         _in_part(noisy(true.take(each), rng), rng),
         ~(found.windows.lat[each, 0] > 0),
@@ -116,22 +130,18 @@ def shear_lesson(tracks: Tracks, model: Model | None, rng: np.random.Generator) 
     # The stand-in for a forecast of shear ends with the storm. Where it ends, the outcome must not be seen.
     reaches = np.isfinite(evidence.shear.ahead_kt)
     cut_short = reaches[:, :1] & ~reaches
-    samples = {"control": np.ones(reaches.shape), "control with a forecast": reaches}
-    controls = {
-        f"{name}{by}": rows * values for name, rows in samples.items() for by, values in evidence.modifiers.items()
-    }
     return Lesson(
-        evidence,
-        np.where(cut_short, np.nan, observed_kt[each]),
-        np.where(reaches[:, :1], np.nan, ended[each]),
-        np.where(evidence.southern, 1, NORTHERN_WEIGHT) / len(copies),
-        found.fixes["storm"].to_numpy()[each],
-        shear.period(found.windows.time[each]),
+        evidence=evidence,
+        observed_kt=np.where(cut_short, np.nan, observed_kt[each]),
+        ended=np.where(reaches[:, :1], np.nan, ended[each]),
+        weight=np.where(evidence.southern, 1, NORTHERN_WEIGHT) / len(copies),
+        storm=found.fixes["storm"].to_numpy()[each],
+        period=shear.period(found.windows.time[each]),
         shift_penalty=_SHEAR_PENALTY,
         band_penalty=_SHEAR_PENALTY,
         ending_penalty=_SHEAR_PENALTY,
         rapid_penalty=_SHEAR_PENALTY,
-        controls=controls | {"control in the north": samples["control"] * ~evidence.southern[:, None]},
+        controls=_shear_controls(evidence),
         hidden_units=True,
     )
 
@@ -162,37 +172,74 @@ _UNSEEN_WIDENING = {"skilled": 1.1, "global": 1.15}
 """A hundred storms show less than the whole range of errors: without this, cross-validated 80% bands hold about 76%."""
 
 
+@dataclass(frozen=True)
+class _GuidedCases:
+    """The starts that one choice of runs guides, and the runs that vote at them."""
+
+    rows: np.ndarray
+    """Among all the starts."""
+    weight: np.ndarray
+    prior: Outlook
+    runs: Runs
+    """Their `start` is a place in `rows`."""
+    votes: Votes
+
+
+def _guided_cases(guided: Starts, weight: float, model: Model | None) -> _GuidedCases:
+    rows = np.flatnonzero(guided.is_guided)
+    is_voting = guided.votes.weight > 0
+    runs = guided.runs.take(is_voting)
+    return _GuidedCases(
+        rows=rows,
+        weight=np.full(len(rows), weight),
+        prior=_cascade(guided, model).take(rows),
+        runs=replace(runs, start=np.searchsorted(rows, runs.start)),
+        votes=array_records.take(guided.votes, is_voting),
+    )
+
+
+def _choices_of_runs(fixes: pd.DataFrame, all_guidance: pd.DataFrame) -> Iterator[tuple[Runs, float]]:
+    """At each age: both classes of aid, the skilled alone and the global alone, each with its cases' weight."""
+    for age_h in RUN_AGES_H:
+        runs = latest_runs(fixes, all_guidance, age_h)
+        is_global = runs.are(AidKind.GLOBAL)
+        yield runs, 0.5 / len(RUN_AGES_H)
+        yield runs.take(~is_global), 0.5 / len(RUN_AGES_H)
+        yield runs.take(is_global), 1 / len(RUN_AGES_H)
+
+
+def _renumbered_runs(parts: list[_GuidedCases]) -> Runs:
+    """The runs of all the parts, with `start` counting through the parts' cases end to end."""
+    cases_before = np.cumsum([0] + [len(part.rows) for part in parts[:-1]])
+    runs = [
+        replace(part.runs, start=part.runs.start + before) for part, before in zip(parts, cases_before, strict=True)
+    ]
+    return array_records.concatenate(runs)
+
+
 def guidance_lesson(tracks: Tracks, model: Model | None) -> Lesson:
     """Each fix with runs of each age, and with each class of aid alone and with both."""
     found = _synoptic_starts(tracks)
     observed_kt, ended = _outcomes(found.fixes)
-    priors, runs, votes, rows, cases = [], list[Runs](), list[Votes](), [], 0
-    for age_h in RUN_AGES_H:
-        every = latest_runs(found.fixes, tracks.guidance, age_h)
-        is_global = every.are(AidKind.GLOBAL)
-        for kept, weight in ((np.ones(len(every), bool), 0.5), (~is_global, 0.5), (is_global, 1.0)):
-            guided = found.with_runs(every.take(kept))
-            own = np.flatnonzero(guided.is_guided)
-            pairs = guided.votes.weight > 0
-            runs.append(replace(guided.runs.take(pairs), start=cases + np.searchsorted(own, guided.runs.start[pairs])))
-            votes.append(Votes(*(getattr(guided.votes, each.name)[pairs] for each in fields(Votes))))
-            priors.append(from_fixes(guided, methods.default_for(model), model=model).take(own))
-            rows.append(np.c_[own, np.full(len(own), weight / len(RUN_AGES_H))])
-            cases += len(own)
-    each, weights = np.concatenate(rows)[:, 0].astype(int), np.concatenate(rows)[:, 1]
+    choices = _choices_of_runs(found.fixes, tracks.guidance)
+    parts = [_guided_cases(found.with_runs(runs), weight, model) for runs, weight in choices]
+    each = np.concatenate([part.rows for part in parts])
     storms = found.fixes["storm"].to_numpy()[each]
     _check_enough(storms, "guidance")
     evidence = guidance.GuidanceEvidence(
-        _stacked(priors), found.wind_kt[each], found.windows.lat[each, 0], _stacked(runs), _stacked(votes)
+        prior=array_records.concatenate([part.prior for part in parts]),
+        wind_kt=found.wind_kt[each],
+        lat=found.windows.lat[each, 0],
+        runs=_renumbered_runs(parts),
+        votes=array_records.concatenate([part.votes for part in parts]),
     )
-    period = guidance.period(found.windows.time[each])
     return Lesson(
-        evidence,
-        observed_kt[each],
-        ended[each],
-        weights,
-        storms,
-        period,
+        evidence=evidence,
+        observed_kt=observed_kt[each],
+        ended=ended[each],
+        weight=np.concatenate([part.weight for part in parts]),
+        storm=storms,
+        period=guidance.period(found.windows.time[each]),
         shift_penalty=_GUIDANCE_PENALTY,
         band_penalty=Penalty(25, 150),
         ending_penalty=Penalty(2, 40),

@@ -30,9 +30,11 @@ def red_noise(shape: tuple[int, ...], memory: float, rng: np.random.Generator) -
 
 
 def estimated(final: Windows, next_kt: np.ndarray, rng: np.random.Generator) -> Windows:
+    """Final tracks with the errors of estimates made on the day. `next_kt` is each case's wind 6 hours later."""
     wind_kt = final.wind_kt
     changes_kt = np.nan_to_num(-np.diff(wind_kt, prepend=next_kt[:, None], append=np.float32(np.nan)))
-    bias_kt = SMOOTHING * changes_kt[:, :-1] - LAG * changes_kt[:, 1:] - PULL * (wind_kt - PIVOT_KT)
+    next_change_kt, last_change_kt = changes_kt[:, :-1], changes_kt[:, 1:]
+    bias_kt = SMOOTHING * next_change_kt - LAG * last_change_kt - PULL * (wind_kt - PIVOT_KT)
     scatter_kt = ESTIMATE_ERROR * np.sqrt(wind_kt) * red_noise(wind_kt.shape, WIND_MEMORY, rng)
     rough_kt = wind_kt + bias_kt + scatter_kt
     # JTWC rounds to 5 kt, but a wind converted from another unit or averaging period is not round.

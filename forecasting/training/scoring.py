@@ -53,7 +53,8 @@ def coverage(miss_kt: np.ndarray, offsets_kt: Callable[[np.ndarray], np.ndarray]
 
     def slopes(widening: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         surplus = ((miss_kt[..., None] <= offsets_kt(widening)[..., side]) - LEVELS[side]) @ outward
-        return surplus + 0 * miss_kt, np.full(miss_kt.shape, 1.5 * _DENSITY * len(outward))
+        slope = np.where(np.isnan(miss_kt), np.nan, surplus.astype(float))
+        return slope, np.full(miss_kt.shape, 1.5 * _DENSITY * len(outward))
 
     return slopes
 
@@ -66,24 +67,40 @@ def log_loss(happened: np.ndarray, base_logit: np.ndarray) -> Slopes:
     return slopes
 
 
+def _derivatives(
+    values: np.ndarray, coefficients: np.ndarray, slopes: Slopes, weight: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The loss's gradient and Hessian in the flattened (term, knot) coefficients, for (lead, case, term) values."""
+    by_lead = (coefficients @ BETWEEN_KNOTS).T.astype(np.float32)
+    total = (values @ by_lead[..., None])[..., 0].T
+    slope, curvature = slopes(total)
+    is_unknown = np.isnan(slope)
+
+    def weighted(by_case: np.ndarray) -> np.ndarray:
+        return np.where(is_unknown, 0, by_case * weight[:, None]).T.astype(np.float32)
+
+    gradient_by_lead = (weighted(slope)[:, None] @ values)[:, 0]
+    hessian_by_lead = (values * weighted(curvature)[..., None]).swapaxes(1, 2) @ values
+    gradient = np.einsum("lt,kl->tk", gradient_by_lead, BETWEEN_KNOTS)
+    hessian = np.einsum("lts,kl,jl->tksj", hessian_by_lead, BETWEEN_KNOTS, BETWEEN_KNOTS)
+    return gradient.ravel(), hessian.reshape(coefficients.size, -1)
+
+
 def fit(terms: Terms, slopes: Slopes, weight: np.ndarray, penalty: Penalty) -> dict[str, np.ndarray]:
-    """Each term's coefficients at the knots. `weight` is for each case."""
-    values = np.stack(list(terms.values()), axis=-1, dtype=np.float32).swapaxes(0, 1).copy()  # (lead, case, term)
-    stiffness, coefficients = penalty.matrix(terms), np.zeros((len(terms), len(KNOTS_H)))
-    bounded, held = np.repeat([name in penalty.positive for name in terms], len(KNOTS_H)), np.zeros(coefficients.size)
+    """Each term's coefficients at the knots. `weight` is for each case.
+
+    A coefficient that may not be negative is held at 0 from the round in which it first is.
+    """
+    values = np.stack(list(terms.values()), axis=-1, dtype=np.float32).swapaxes(0, 1).copy()
+    coefficients = np.zeros((len(terms), len(KNOTS_H)))
+    is_bounded = np.array([name in penalty.positive for name in terms])[:, None]
+    is_held = np.zeros(coefficients.shape, bool)
+    own_stiffness = penalty.matrix(terms)
     for _ in range(ROUNDS):
-        total = (values @ (coefficients @ BETWEEN_KNOTS).T[..., None].astype(np.float32))[..., 0].T
-        slope, curvature = slopes(total)
-        slope, curvature = (
-            np.where(np.isnan(slope), 0, each * weight[:, None]).T.astype(np.float32) for each in (slope, curvature)
-        )
-        gradient = np.einsum("lt,kl->tk", (slope[:, None] @ values)[:, 0], BETWEEN_KNOTS).ravel()
-        grams = (values * curvature[..., None]).swapaxes(1, 2) @ values
-        hessian = np.einsum("lts,kl,jl->tksj", grams, BETWEEN_KNOTS, BETWEEN_KNOTS).reshape(coefficients.size, -1)
-        penalised = stiffness + np.diag(held)
-        coefficients -= np.linalg.solve(hessian + penalised, gradient + penalised @ coefficients.ravel()).reshape(
-            coefficients.shape
-        )
-        held[bounded & (coefficients.ravel() < 0)] = _STIFF
-    coefficients.ravel()[held > 0] = 0
+        gradient, hessian = _derivatives(values, coefficients, slopes, weight)
+        stiffness = own_stiffness + np.diag(_STIFF * is_held.ravel())
+        step = np.linalg.solve(hessian + stiffness, gradient + stiffness @ coefficients.ravel())
+        coefficients -= step.reshape(coefficients.shape)
+        is_held |= is_bounded & (coefficients < 0)
+    coefficients[is_held] = 0
     return dict(zip(terms, coefficients, strict=True))

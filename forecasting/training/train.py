@@ -3,7 +3,7 @@
 import hashlib
 import os
 from dataclasses import replace
-from typing import Any
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -16,16 +16,18 @@ from forecasting.model_files.model import TYPICAL_WINDS_KT, Metadata, Model, var
 from forecasting.predictors.build import in_batches
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.predictors.windows import usable
-from forecasting.support import processes
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
 from forecasting.tracks import fixes as tracks
 from forecasting.training import cases as training_cases
 from forecasting.training.cases import TrainingCases
+from forecasting.training.jobs import run_jobs
 
 CALIBRATION_CASES = 200_000
 WIND_ONLY_EFFORT = 0.3
 """A cascade with a sixth of the predictors needs far less work."""
+CasesByVariant = dict[bool, TrainingCases]
+"""Under True those that have the predictors from position, and under False those from wind alone."""
 
 
 def training_fixes(fixes: pd.DataFrame, basin: str, last_season: int | None) -> pd.DataFrame:
@@ -85,6 +87,7 @@ def _calibrate(
 
 
 def _typical(cases: TrainingCases) -> np.ndarray:
+    """(wind, column) the mean predictors of the region's storms near each of `TYPICAL_WINDS_KT`."""
     inputs = cases.samples.inputs
     counts = cases.samples.weight * cases.samples.home * (inputs.subtask == SUBTASKS[-1])
     nearness = counts * np.exp(-np.abs(inputs.history_kt[:, 0] - TYPICAL_WINDS_KT[:, None]) / 5)
@@ -93,13 +96,55 @@ def _typical(cases: TrainingCases) -> np.ndarray:
     return (totals / nearness.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
-def _run(task: str, jobs: dict[Any, Any], progress: Progress) -> dict[Any, Any]:
-    results: dict[Any, Any] = {}
-    progress(task, 0, len(jobs))
-    for key, result in zip(jobs, processes.results(jobs.values()), strict=True):
-        results[key] = result
-        progress(task, len(results), len(jobs))
-    return results
+def _fit_medians(
+    names: list[str], cases: CasesByVariant, seed: int, effort: float, progress: Progress
+) -> dict[tuple[str, bool, int], Weights]:
+    """By method, variant and member."""
+    efforts = {True: effort, False: effort * WIND_ONLY_EFFORT}
+    jobs = {
+        (name, located, member): delayed(_fit)(name, cases[located], member, [seed, located], efforts[located])
+        for member, name, located in product(range(MEMBERS), names, cases)
+    }
+    return run_jobs("Training members", jobs, progress)
+
+
+def _fit_spreads(
+    names: list[str],
+    medians: dict[tuple[str, bool, int], Weights],
+    cases: CasesByVariant,
+    seed: int,
+    effort: float,
+    progress: Progress,
+) -> dict[tuple[str, bool], list[Weights]]:
+    """By method and variant, one for each member."""
+    jobs = {}
+    for name, located in product(names, cases):
+        members = [medians[name, located, member] for member in range(MEMBERS)]
+        jobs[name, located] = delayed(_calibrate)(name, members, cases[located], [seed, located], effort)
+    return run_jobs("Calibrating bands", jobs, progress)
+
+
+def _named_arrays(
+    medians: dict[tuple[str, bool, int], Weights], spreads: dict[tuple[str, bool], list[Weights]]
+) -> dict[str, np.ndarray]:
+    """Every member's weights, under the names that they have in a model file."""
+    arrays: dict[str, np.ndarray] = {}
+    for (name, located, member), median in medians.items():
+        for part, weights in (("median", median), ("spread", spreads[name, located][member])):
+            arrays |= {f"{name}/{variant(located)}/{member}/{part}/{key}": array for key, array in weights.items()}
+    return arrays
+
+
+def _seasons(fixes: pd.DataFrame) -> tuple[int, ...]:
+    return tuple(np.unique(tracks.season(tracks.instants(fixes["time"]))).tolist())
+
+
+def _digest(fixes: pd.DataFrame) -> str:
+    return hashlib.sha256(fixes[["time", "lat", "lon", "wind_kt"]].to_csv(index=False).encode()).hexdigest()
+
+
+def _predictor_names(cases: TrainingCases) -> list[str]:
+    return [column.name for column in cases.samples.inputs.columns]
 
 
 def train_on(
@@ -112,39 +157,31 @@ def train_on(
     effort: float = 1.0,
     progress: Progress = silent,
 ) -> Model:
-    """Train a method and the baselines on the final tracks among `fixes`. One seed gives one model."""
+    """Train a method and the baselines on the final tracks among `fixes`. One seed gives one model.
+
+    Args:
+        fixes: Tracks from any basin, with winds in 1-minute knots.
+        method: One of `methods.TRAINABLE`.
+        basin: "SP" or "SI" keeps only the storms that entered that basin.
+        last_season: Leave out the storms that outlived this season.
+        seed: For every random choice.
+        effort: Scales the work; 1 is that of the shipped models.
+        progress: Is told of each step.
+    """
     if method not in methods.TRAINABLE:
         raise InputError(f"{method!r} cannot be trained. Choose from {', '.join(methods.TRAINABLE)}.")
     fixes = training_fixes(fixes, basin, last_season)
     progress("Preparing cases", 0, None)
     rng, home = np.random.default_rng(seed), tracks.in_region(fixes).to_numpy()
     cases = {located: training_cases.make(fixes, home, rng, located=located) for located in (True, False)}
-    held = {located: _calibration_cases(each, rng, effort) for located, each in cases.items()}
+    for_bands = {located: _calibration_cases(each, rng, effort) for located, each in cases.items()}
     progress("Preparing cases", 1, 1)
 
-    ensembles = [(name, located) for name in dict.fromkeys((method, *methods.BASELINES)) for located in cases]
-    efforts = {True: effort, False: effort * WIND_ONLY_EFFORT}
-    fits = {
-        (name, located, member): delayed(_fit)(name, cases[located], member, [seed, located], efforts[located])
-        for member in range(MEMBERS)
-        for name, located in ensembles
-    }
-    medians = _run("Training members", fits, progress)
-    calibrations = {
-        (name, located): delayed(_calibrate)(
-            name, [medians[name, located, m] for m in range(MEMBERS)], held[located], [seed, located], effort
-        )
-        for name, located in ensembles
-    }
-    spreads = _run("Calibrating bands", calibrations, progress)
+    names = list(dict.fromkeys((method, *methods.BASELINES)))
+    medians = _fit_medians(names, cases, seed, effort, progress)
+    spreads = _fit_spreads(names, medians, for_bands, seed, effort, progress)
 
-    arrays = {f"typical/{variant(located)}": _typical(each) for located, each in cases.items()}
-    for (name, located, member), median in medians.items():
-        for part, weights in (("median", median), ("spread", spreads[name, located][member])):
-            arrays |= {f"{name}/{variant(located)}/{member}/{part}/{key}": array for key, array in weights.items()}
-    seasons = tuple(np.unique(tracks.season(tracks.instants(fixes["time"]))).tolist())
-    predictors = {
-        variant(located): [column.name for column in each.samples.inputs.columns] for located, each in cases.items()
-    }
-    digest = hashlib.sha256(fixes[["time", "lat", "lon", "wind_kt"]].to_csv(index=False).encode()).hexdigest()
-    return Model(Metadata(method, seasons, basin, seed, effort, digest, predictors), arrays)
+    typical = {f"typical/{variant(located)}": _typical(each) for located, each in cases.items()}
+    predictors = {variant(located): _predictor_names(each) for located, each in cases.items()}
+    metadata = Metadata(method, _seasons(fixes), basin, seed, effort, _digest(fixes), predictors)
+    return Model(metadata, typical | _named_arrays(medians, spreads))

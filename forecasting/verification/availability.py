@@ -1,13 +1,13 @@
 """The runs that a forecaster had at each start. A model's run arrives hours after the time from which it begins."""
 
 from collections.abc import Mapping
-from dataclasses import fields
 
 import numpy as np
 import pandas as pd
 
 from forecasting.guidance.aids import Aid, AidKind
 from forecasting.guidance.runs import Runs, latest_runs
+from forecasting.support import array_records
 
 USUAL_DELAY_H = 6
 _PROMPT_KINDS = (AidKind.OFFICIAL, AidKind.CONSENSUS, AidKind.TRACK, AidKind.BASELINE)
@@ -23,11 +23,13 @@ def _is_prompt(aid: Aid) -> bool:
 
 def _least_ages_h(runs: Runs, recorded: Recorded, delay_h: float) -> np.ndarray:
     """For each row; NaN for an aid that the forecaster did not have."""
-    ages_h = [
-        recorded[start].get(name, np.nan) if start in recorded else 0 if _is_prompt(aid) else delay_h
-        for start, name, aid in zip(runs.start.tolist(), runs.name, runs.aid, strict=True)
-    ]
-    return np.array(ages_h, float)
+
+    def least_age_h(start: int, name: str, aid: Aid) -> float:
+        if start in recorded:
+            return recorded[start].get(name, np.nan)
+        return 0 if _is_prompt(aid) else delay_h
+
+    return np.array(list(map(least_age_h, runs.start.tolist(), runs.name, runs.aid)), float)
 
 
 def available_runs(start_fixes: pd.DataFrame, guidance: pd.DataFrame, recorded: Recorded, delay_h: float) -> Runs:
@@ -37,5 +39,5 @@ def available_runs(start_fixes: pd.DataFrame, guidance: pd.DataFrame, recorded: 
     for age_h in np.unique(ages_h[np.isfinite(ages_h)]):
         runs = latest_runs(start_fixes, guidance, age_h)
         parts.append(runs.take(_least_ages_h(runs, recorded, delay_h) == age_h))
-    joined = Runs(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Runs)))
+    joined = array_records.concatenate(parts)
     return joined.take(np.argsort(joined.start, kind="stable"))

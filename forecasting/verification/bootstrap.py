@@ -7,12 +7,18 @@ import numpy as np
 import pandas as pd
 
 DRAWS = 1000
+SAMPLE = 0
+"""Among resampled totals, the row of the sample itself. The draws follow it."""
 
 
 @dataclass(frozen=True)
 class Storms:
+    """The storms of some cases, drawn again and again with replacement."""
+
     order: np.ndarray
+    """The cases, storm by storm."""
     firsts: np.ndarray
+    """Where each storm begins in `order`."""
     counts: np.ndarray
     """(1 + draw, storm) how often each storm is drawn; the first row is the sample itself."""
 
@@ -37,6 +43,6 @@ def with_interval(name: str, draws: np.ndarray) -> dict[str, np.ndarray]:
     """A score and its 95% interval, as columns. There is no interval where every draw agrees, as with one storm."""
     percentile = np.nanpercentile if np.isnan(draws).any() else np.percentile
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # A lead may have no case at all.
-        low, high = percentile(draws[1:], (2.5, 97.5), axis=0)
+        low, high = percentile(draws[SAMPLE + 1 :], (2.5, 97.5), axis=0)
     low, high = np.where(np.isclose(low, high), np.nan, [low, high])
-    return {name: draws[0], f"{name}_low": low, f"{name}_high": high}
+    return {name: draws[SAMPLE], f"{name}_low": low, f"{name}_high": high}

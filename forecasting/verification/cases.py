@@ -46,20 +46,26 @@ class ScoredCases:
         return next(iter(self.forecasts))
 
 
-def outcomes(start_fixes: pd.DataFrame, truth: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """`Cases.observed_kt` and `Cases.ended`, from the true fixes of the same storm ids."""
-    valid = tracks.instants(start_fixes["time"])[:, None] + LEADS_H * np.timedelta64(1, "h")
+def _winds_at(storm: pd.Series, valid: np.ndarray, truth: pd.DataFrame) -> np.ndarray:
+    """The true wind of each start's storm at its (start, lead) valid times; NaN where there is no fix."""
     storms = pd.Index(truth["storm"].unique())
 
-    def keys(storm: pd.Series, time: np.ndarray) -> np.ndarray:
-        return (storms.get_indexer(pd.Index(storm)) * 2**32 + time.astype("datetime64[m]").astype(np.int64).T).T
+    def keys(storm_number: np.ndarray, time: np.ndarray) -> pd.Index:
+        minutes = time.astype("datetime64[m]").astype(np.int64)
+        return pd.Index((storm_number * 2**32 + minutes).ravel())
 
-    found = pd.Index(keys(truth["storm"], tracks.instants(truth["time"]))).get_indexer(
-        pd.Index(keys(start_fixes["storm"], valid).ravel())
-    )
-    observed_kt = np.append(truth["wind_kt"], np.nan)[found].reshape(valid.shape)
-    ends = tracks.instants(truth[truth["final"]].groupby("storm")["time"].max().reindex(start_fixes["storm"]))[:, None]
-    return observed_kt, np.where(np.isnat(ends), np.nan, valid > ends)
+    known = keys(storms.get_indexer(pd.Index(truth["storm"])), tracks.instants(truth["time"]))
+    wanted = keys(storms.get_indexer(pd.Index(storm))[:, None], valid)
+    winds_kt = np.append(truth["wind_kt"], np.nan)  # A key that is not found has the index -1.
+    return winds_kt[known.get_indexer(wanted)].reshape(valid.shape)
+
+
+def outcomes(start_fixes: pd.DataFrame, truth: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """`ScoredCases.observed_kt` and `ScoredCases.ended`, from the true fixes of the same storm ids."""
+    valid = tracks.instants(start_fixes["time"])[:, None] + LEADS_H * np.timedelta64(1, "h")
+    last_final_fix = truth[truth["final"]].groupby("storm")["time"].max()
+    ends = tracks.instants(last_final_fix.reindex(start_fixes["storm"]))[:, None]
+    return _winds_at(start_fixes["storm"], valid, truth), np.where(np.isnat(ends), np.nan, valid > ends)
 
 
 def _pieces(fixes: pd.DataFrame, origin: str) -> dict[str, matching.Piece]:

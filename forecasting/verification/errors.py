@@ -7,9 +7,9 @@ import pandas as pd
 
 from forecasting import methods
 from forecasting.bands.outlook import Outlook
-from forecasting.bands.spread import LEVELS, MEDIAN
 from forecasting.predictors.inputs import SUBTASKS, lead_index
-from forecasting.verification.bootstrap import Storms, ratio, with_interval
+from forecasting.verification import metrics
+from forecasting.verification.bootstrap import SAMPLE, Storms, ratio, with_interval
 from forecasting.verification.cases import ScoredCases
 
 GROUPINGS = ("basin", "subtask", "intensity")
@@ -19,20 +19,20 @@ Sums = dict[str, np.ndarray]
 
 def _terms(cases: ScoredCases, outlook: Outlook, lead: int) -> dict[str, np.ndarray]:
     """What each start adds to each score at one lead."""
-    observed_kt, quantiles_kt = cases.observed_kt[:, lead], outlook.quantiles_kt[:, lead].T
-    miss_kt, levels = observed_kt - quantiles_kt, LEVELS[:, None]
+    observed_kt = cases.observed_kt[:, lead]
+    median_kt, quantiles_kt = outlook.median_kt[:, lead], outlook.quantiles_kt[:, lead]
     terms = {
         "cases": np.ones(len(observed_kt)),
-        "mae_kt": np.abs(miss_kt[MEDIAN]),
-        "bias_kt": -miss_kt[MEDIAN],
-        "quantile_score_kt": np.maximum(levels * miss_kt, (levels - 1) * miss_kt).mean(axis=0),
+        "mae_kt": metrics.absolute_error(median_kt, observed_kt),
+        "bias_kt": metrics.error(median_kt, observed_kt),
+        "quantile_score_kt": metrics.quantile_score(quantiles_kt, observed_kt),
     }
-    for outer, percent in enumerate((90, 80, 50)):
-        low, high = miss_kt[outer], miss_kt[-1 - outer]
-        terms[f"coverage_{percent}"] = np.where(np.isnan(low), np.nan, (low >= 0) & (high <= 0))
+    for percent in metrics.BANDS:
+        terms[f"coverage_{percent}"] = metrics.inside_band(quantiles_kt, observed_kt, percent=percent)
     for name in (*methods.BASELINES[::-1], cases.tested):
-        terms[f"{name}_mae_kt"] = np.abs(cases.forecasts[name].median_kt[:, lead] - observed_kt)
-    return {name: np.where(np.isnan(miss_kt[MEDIAN]), 0, values) for name, values in terms.items()}
+        terms[f"{name}_mae_kt"] = metrics.absolute_error(cases.forecasts[name].median_kt[:, lead], observed_kt)
+    is_case = np.isfinite(terms["mae_kt"])
+    return {name: np.where(is_case, values, 0) for name, values in terms.items()}
 
 
 def _sums(cases: ScoredCases, outlook: Outlook, leads_h: Sequence[int], stretch: np.ndarray) -> Sums:
@@ -44,19 +44,20 @@ def _sums(cases: ScoredCases, outlook: Outlook, leads_h: Sequence[int], stretch:
 
 
 def _scores(sums: Sums, rows: np.ndarray, storms: Storms) -> dict[str, np.ndarray]:
-    totals = np.split(storms.totals(np.hstack([each[rows] for each in sums.values()])), len(sums), axis=1)
-    mean = {name: ratio(total, totals[0]) for name, total in zip(sums, totals, strict=True)}
+    side_by_side = np.hstack([each[rows] for each in sums.values()])
+    totals = dict(zip(sums, np.split(storms.totals(side_by_side), len(sums), axis=1), strict=True))
+    mean = {name: ratio(total, totals["cases"]) for name, total in totals.items()}
     return {
-        "cases": totals[0][0].astype(int),
+        "cases": totals["cases"][SAMPLE].astype(int),
         **with_interval("mae_kt", mean["mae_kt"]),
-        **{name: values[0] for name, values in mean.items() if name.endswith("_mae_kt")},
+        **{name: values[SAMPLE] for name, values in mean.items() if name.endswith("_mae_kt")},
         **with_interval("bias_kt", mean["bias_kt"]),
         **with_interval("skill_persistence", 1 - ratio(mean["mae_kt"], mean["persistence_mae_kt"])),
         **with_interval("skill_cliper", 1 - ratio(mean["mae_kt"], mean["cliper_mae_kt"])),
         **with_interval("quantile_score_kt", mean["quantile_score_kt"]),
         **with_interval("coverage_80", mean["coverage_80"]),
-        "coverage_50": mean["coverage_50"][0],
-        "coverage_90": mean["coverage_90"][0],
+        "coverage_50": mean["coverage_50"][SAMPLE],
+        "coverage_90": mean["coverage_90"][SAMPLE],
     }
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from forecasting.bands.spread import RAPID, RAPID_KT, RAPID_LEADS
+from forecasting.bands.outcomes import intensified_rapidly
+from forecasting.bands.spread import RAPID
 from forecasting.predictors.inputs import LEADS_H, lead_index
-from forecasting.verification.bootstrap import Storms, ratio, with_interval
+from forecasting.verification import metrics
+from forecasting.verification.bootstrap import SAMPLE, Storms, ratio, with_interval
 from forecasting.verification.cases import ScoredCases
 
 ENDING_LEADS_H = (24, 48, 72, 120)
@@ -16,10 +18,7 @@ RELIABILITY_EDGES = (0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1)
 
 def _events(cases: ScoredCases) -> Iterator[tuple[str, str, np.ndarray, np.ndarray]]:
     """Method, event, forecast chances and outcomes (NaN where unknown)."""
-    rise_kt = cases.observed_kt[:, RAPID_LEADS] - cases.starts["wind_kt"].to_numpy()[:, None]
-    # The chance allows for dissipation, so a system that is gone counts as one that did not intensify.
-    dissipated = np.where(cases.ended[:, RAPID_LEADS] == 1, 0, np.nan)
-    rapid = np.where(np.isnan(rise_kt), dissipated, rise_kt >= RAPID_KT)
+    rapid = intensified_rapidly(cases.starts["wind_kt"].to_numpy(), cases.observed_kt, cases.ended)
     for method, outlook in cases.forecasts.items():
         for column, (knots, lead_h) in enumerate(RAPID):
             yield method, f"{knots} kt in {lead_h} h", outlook.p_rapid[:, column], rapid[:, column]
@@ -28,12 +27,19 @@ def _events(cases: ScoredCases) -> Iterator[tuple[str, str, np.ndarray, np.ndarr
 
 
 def _brier(chance: np.ndarray, outcome: np.ndarray, storms: Storms) -> dict[str, float]:
-    terms = np.column_stack([np.ones_like(chance), chance, outcome, (chance - outcome) ** 2])
-    count, forecast, happened, squares = storms.totals(np.where(np.isnan(terms[:, -1:]), 0, terms)).T
-    rate, brier = ratio(happened, count), ratio(squares, count)
-    skill = with_interval("brier_skill", 1 - ratio(brier, rate * (1 - rate)))
-    rates = {"forecast_rate": forecast[0] / count[0], "observed_rate": rate[0], "brier": brier[0]}
-    return {"cases": int(count[0])} | rates | {name: float(value) for name, value in skill.items()}
+    score = metrics.brier_score(chance, outcome)
+    terms = np.column_stack([np.ones_like(chance), chance, outcome, score])
+    count, forecast, happened, total_score = storms.totals(np.where(np.isnan(score)[:, None], 0, terms)).T
+    rate, brier = ratio(happened, count), ratio(total_score, count)
+    brier_of_climatology = rate * (1 - rate)
+    skill = with_interval("brier_skill", 1 - ratio(brier, brier_of_climatology))
+    return {
+        "cases": int(count[SAMPLE]),
+        "forecast_rate": forecast[SAMPLE] / count[SAMPLE],
+        "observed_rate": rate[SAMPLE],
+        "brier": brier[SAMPLE],
+        **{name: float(value) for name, value in skill.items()},
+    }
 
 
 def _reliability(chance: np.ndarray, outcome: np.ndarray) -> pd.DataFrame:

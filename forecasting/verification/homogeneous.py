@@ -5,13 +5,29 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from forecasting.bands.spread import MEDIAN
+from forecasting.bands.outlook import Outlook
+from forecasting.bands.spread import MEDIAN, Q10, Q90
 from forecasting.predictors.inputs import lead_index
+from forecasting.verification import metrics
 from forecasting.verification.cases import ScoredCases
 
 LEAST_SHARE = 0.5
 """An aid joins the shared sample only while this share of the cases is left."""
-_BAND_80 = [1, -2]
+
+
+def _forecast_columns(
+    outlook: Outlook, start: np.ndarray, lead_h: np.ndarray, observed_kt: np.ndarray
+) -> dict[str, np.ndarray]:
+    """One forecast of each case, and its scores."""
+    quantiles_kt = outlook.quantiles_kt[start, lead_index(lead_h)].astype(float)
+    return {
+        "wind_kt": quantiles_kt[:, MEDIAN],
+        "q10": quantiles_kt[:, Q10],
+        "q90": quantiles_kt[:, Q90],
+        "p_ri": outlook.p_rapid[start, 0],
+        "error_kt": metrics.error(quantiles_kt[:, MEDIAN], observed_kt),
+        "inside": metrics.inside_band(quantiles_kt, observed_kt),
+    }
 
 
 def per_case(cases: ScoredCases, leads_h: Sequence[int]) -> pd.DataFrame:
@@ -21,16 +37,12 @@ def per_case(cases: ScoredCases, leads_h: Sequence[int]) -> pd.DataFrame:
     lead_h = np.asarray(leads_h)[column]
     known = cases.starts.iloc[start].rename(columns={"time": "base_time", "wind_kt": "start_kt"})
     known = known.assign(case=np.arange(len(start)), lead_h=lead_h, observed_kt=observed_kt[start, column])
-    tables = []
-    for name, outlook in cases.forecasts.items():
-        quantiles_kt = outlook.quantiles_kt[start, lead_index(lead_h)].astype(float)
-        low_kt, high_kt = quantiles_kt[:, _BAND_80].T
-        given = {"wind_kt": quantiles_kt[:, MEDIAN], "q10": low_kt, "q90": high_kt, "p_ri": outlook.p_rapid[start, 0]}
-        tables.append(known.assign(forecast=name, **given))
+    tables = [
+        known.assign(forecast=name, **_forecast_columns(outlook, start, lead_h, known["observed_kt"].to_numpy()))
+        for name, outlook in cases.forecasts.items()
+    ]
     rows = pd.concat(tables, ignore_index=True).dropna(subset="wind_kt")
-    return rows.assign(
-        forecast=pd.Categorical(rows["forecast"], list(cases.forecasts)), error_kt=rows["wind_kt"] - rows["observed_kt"]
-    )
+    return rows.assign(forecast=pd.Categorical(rows["forecast"], list(cases.forecasts)))
 
 
 def common(rows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
@@ -54,8 +66,7 @@ def shared_at_one_lead(rows: pd.DataFrame, aids: Sequence[str]) -> pd.DataFrame:
 
 def mean_errors(rows: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     """The scores of each group of rows. A forecast without a band has no coverage."""
-    inside = rows["observed_kt"].between(rows["q10"], rows["q90"]).astype(float).where(rows["q10"].notna())
-    groups = rows.assign(miss_kt=rows["error_kt"].abs(), inside=inside).groupby(list(by), observed=True)
+    groups = rows.assign(miss_kt=rows["error_kt"].abs()).groupby(list(by), observed=True)
     scores = groups.agg(
         cases=("case", "size"),
         storms=("storm", "nunique"),

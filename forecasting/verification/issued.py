@@ -23,11 +23,10 @@ def _truth(desk: Desk, key: int, storm: str, agency: str | None, factor: float |
 
 
 def outcomes(desk: Desk, issues: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """`Cases.observed_kt` and `Cases.ended` for a table of `ledger.ISSUES`."""
+    """`ScoredCases.observed_kt` and `ScoredCases.ended` for a table of `ledger.ISSUES`."""
     observed_kt, ended = np.full((2, len(issues), len(LEADS_H)), np.nan)
-    for (key, storm, agency, factor), rows in issues.groupby(
-        ["key", "storm", "agency", "factor"], dropna=False
-    ).indices.items():
+    by_track = issues.groupby(["key", "storm", "agency", "factor"], dropna=False)
+    for (key, storm, agency, factor), rows in by_track.indices.items():
         label = None if pd.isna(agency) else agency or "own"
         truth = _truth(desk, key, storm, label, None if math.isnan(factor) else factor)
         observed_kt[rows], ended[rows] = cases.outcomes(issues.iloc[rows].rename(columns={"base_time": "time"}), truth)

@@ -8,7 +8,8 @@ import pandas as pd
 
 from forecasting.issuing import ledger
 from forecasting.predictors.inputs import LEADS_H, lead_index
-from forecasting.verification.bootstrap import Storms, ratio, with_interval
+from forecasting.verification import metrics
+from forecasting.verification.bootstrap import SAMPLE, Storms, ratio, with_interval
 
 TIE_KT = 0.5
 """Errors that differ by less than this are equal, as forecasters round."""
@@ -29,20 +30,20 @@ def _scores(own_miss_kt: np.ndarray, their_miss_kt: np.ndarray, storms: Storms) 
     terms = shared, own_miss_kt, their_miss_kt, gain_kt > TIE_KT, gain_kt < -TIE_KT
     cases, own_kt, their_kt, better, worse = (storms.totals(np.where(shared, each, 0.0)) for each in terms)
     return {
-        "cases": cases[0].astype(int),
-        "own_mae_kt": ratio(own_kt, cases)[0],
-        "guidance_mae_kt": ratio(their_kt, cases)[0],
+        "cases": cases[SAMPLE].astype(int),
+        "own_mae_kt": ratio(own_kt, cases)[SAMPLE],
+        "guidance_mae_kt": ratio(their_kt, cases)[SAMPLE],
         **with_interval("gain_kt", ratio(their_kt - own_kt, cases)),
-        "better": better[0].astype(int),
-        "worse": worse[0].astype(int),
+        "better": better[SAMPLE].astype(int),
+        "worse": worse[SAMPLE].astype(int),
     }
 
 
 def _tables(issues: pd.DataFrame, observed_kt: np.ndarray, leads_h: Sequence[int]) -> Iterator[pd.DataFrame]:
     leads, storms = lead_index(leads_h), Storms.of(issues["storm"])
-    own_miss_kt = np.abs(ledger.outlooks(issues)["issued"].median_kt - observed_kt)[:, leads]
+    own_miss_kt = metrics.absolute_error(ledger.outlooks(issues)["issued"].median_kt, observed_kt)[:, leads]
     for name, wind_kt in _guidance_kt(issues).items():
-        scores = _scores(own_miss_kt, np.abs(wind_kt - observed_kt)[:, leads], storms)
+        scores = _scores(own_miss_kt, metrics.absolute_error(wind_kt, observed_kt)[:, leads], storms)
         yield pd.DataFrame({"guidance": name, "lead_h": leads_h} | scores)
 
 

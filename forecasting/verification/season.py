@@ -12,9 +12,8 @@ from forecasting.verification.cases import AID, ScoredCases
 from forecasting.verification.season_cases import OFFICE
 
 WORST_CASES = 5
-_WORST_COLUMNS = [
-    *("lead_h", "forecast", "storm", "name", "base_time", "start_kt", "wind_kt", "observed_kt", "error_kt", "issue")
-]
+_CASE_COLUMNS = ["lead_h", "forecast", "storm", "name", "base_time"]
+_WORST_COLUMNS = [*_CASE_COLUMNS, "start_kt", "wind_kt", "observed_kt", "error_kt", "issue"]
 
 
 def rounded(table: pd.DataFrame, digits: int) -> pd.DataFrame:
@@ -91,27 +90,38 @@ def _by_storm(shared: pd.DataFrame) -> pd.DataFrame:
     return scores.drop(columns="storms")
 
 
+def _notes_on_issues(scored: int, in_ledger: int) -> list[str]:
+    notes = []
+    if scored:
+        notes.append(f"It scores {count(scored, 'issued forecast')}: the first that stands from each start.")
+    if in_ledger > scored:
+        left_out = count(in_ledger - scored, "issued forecast")
+        notes.append(
+            f"It leaves out {left_out}: an amendment, withdrawn, in hindsight, off the cycle or with no outcome."
+        )
+    if not scored:
+        notes.append("No issued forecast is scored, so the sample is drawn from every fix.")
+    return notes
+
+
 def _notes(rows: pd.DataFrame, delay_h: float, in_ledger: int) -> tuple[str, ...]:
-    issues, has_aids = rows["issue"].nunique(), rows["forecast"].astype("str").str.startswith(AID).any()
-    left_out = f"It leaves out {count(in_ledger - issues, 'issued forecast')}"
-    notes = {
-        f"It scores {count(issues, 'issued forecast')}: the first that stands from each start.": issues,
-        f"{left_out}: an amendment, withdrawn, in hindsight, off the cycle or with no outcome.": in_ledger > issues,
-        "No issued forecast is scored, so the sample is drawn from every fix.": not issues,
-        "Each aid is the run that was on the desk when the forecast was issued.": issues and has_aids,
-        f"A model's run counts from {delay_h:g} h after its start, when it would have arrived.": has_aids
-        and not issues,
-        "The models and baselines are run again on today's fixes, and later fixes give the outcomes.": True,
-    }
-    return tuple(note for note, applies in notes.items() if applies)
+    issues = rows["issue"].nunique()
+    notes = _notes_on_issues(issues, in_ledger)
+    if rows["forecast"].astype("str").str.startswith(AID).any():
+        as_recorded = "Each aid is the run that was on the desk when the forecast was issued."
+        as_assumed = f"A model's run counts from {delay_h:g} h after its start, when it would have arrived."
+        notes.append(as_recorded if issues else as_assumed)
+    notes.append("The models and baselines are run again on today's fixes, and later fixes give the outcomes.")
+    return tuple(notes)
 
 
 def _warnings(rows: pd.DataFrame) -> tuple[str, ...]:
-    warnings = {
-        "These forecasts were issued in hindsight, so they are no test of skill.": rows["hindsight"].any(),
-        "Some forecasts start from final tracks, which makes the models look better.": rows["final"].any(),
-    }
-    return tuple(warning for warning, applies in warnings.items() if applies)
+    warnings = []
+    if rows["hindsight"].any():
+        warnings.append("These forecasts were issued in hindsight, so they are no test of skill.")
+    if rows["final"].any():
+        warnings.append("Some forecasts start from final tracks, which makes the models look better.")
+    return tuple(warnings)
 
 
 def report(season: int, cases: ScoredCases, delay_h: float, in_ledger: int) -> SeasonReport:

@@ -44,7 +44,7 @@ def _office(issues: pd.DataFrame, start_count: int) -> dict[str, Outlook]:
 
 
 def _models_and_aids(found: Starts) -> dict[str, Outlook]:
-    ours = [methods.CONSENSUS] * bool(found.is_guided.any()) + [methods.DEFAULT]
+    ours = [methods.CONSENSUS, methods.DEFAULT] if found.is_guided.any() else [methods.DEFAULT]
     runs = found.runs.take(~found.runs.are(AidKind.OWN, AidKind.CHANCE, AidKind.TRACK))
     return (
         {name: predict(found, name).outlook for name in ours}
