@@ -2,11 +2,13 @@
 
 import doctest
 import inspect
+import os
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import joblib
 import pytest
@@ -28,6 +30,8 @@ def in_a_folder_with_a_model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(resources.DATA / "models/cmtl.npz", "office.npz")
     monkeypatch.setattr(processes, "results", joblib.Parallel(1, return_as="generator"))
+    with mock.patch.dict(os.environ):  # Training sets variables that are meant for its workers.
+        yield
 
 
 def section(documented, heading):

@@ -1,6 +1,5 @@
 """The season report. The storm is 30, 35, 40, 50, 65, 70, 70 and 60 kt at its eight fixes."""
 
-import doctest
 import json
 
 import numpy as np
@@ -10,7 +9,6 @@ from typer.testing import CliRunner
 
 import forecasting
 from forecasting import cli
-from forecasting.api import season, skill
 from forecasting.support.errors import InputError
 from forecasting.verification import rapid
 from tests.samples import adeck, bdeck, text, track
@@ -153,9 +151,3 @@ def test_the_command_gives_the_same_figures_in_each_form():
     whole = json.loads(printed("--format", "json"))
     assert whole["worst"] == json.loads(printed("--format", "json", "--table", "worst"))
     assert (whole["unit"], whole["averaging_minutes"], whole["sample"][2]["shared"]) == ("kt", 1, 4)
-
-
-@pytest.mark.parametrize("module", [season, skill])
-def test_the_examples_run(module):
-    results = doctest.testmod(module)
-    assert results.attempted and not results.failed
