@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from forecasting.api.forecasts import Choices, find_starts, opened, tracks_for
+from forecasting.api.preparing import Choices, prepare
 from forecasting.api.stores import Sources
-from forecasting.forecasts.predict import Forecast, predict
+from forecasting.forecasts.predict import Forecast
 from forecasting.model_files.model import Model
 from forecasting.products.formats import FILE_TYPES, Form, text_of
 from forecasting.products.units import ExportUnits
@@ -41,15 +41,29 @@ def export(
     options: ReadOptions | None = None,
     without: Sequence[str] = (),
 ) -> str:
-    """The text that the dashboard's Export gives, to be saved as UTF-8. Stores nothing.
+    """Give a forecast as the text of a file, as the dashboard's Export does. Stores nothing.
 
-    `form` is "briefing" (HTML), "csv", "json", "atcf" or "geojson". Winds are in 1-minute knots unless `units` say
-    otherwise, and always so in an a-deck. `atcf_number`, from 1 to 99, replaces the storm's own there. The other
-    parameters are those of `forecast`.
+    `help(forecasting)` describes the other parameters.
 
-    >>> export("atcf", storm="Winston", at="2016-02-18T06:00Z", atcf_number=11)[:28]
-    'SH, 11, 2016021806, 03, CMTL'
+    Args:
+        form: "briefing" (HTML, of one storm), "csv", "json", "atcf" or "geojson".
+        atcf_number: The storm's number in an a-deck, from 1 to 99, in place of its own.
+
+    Returns:
+        The text, to be saved as UTF-8. An a-deck is always in 1-minute knots, whatever `units` say.
+
+    Example:
+        >>> print(forecasting.export("atcf", storm="Winston", at="2016-02-18T06:00Z", atcf_number=11))
+        SH, 11, 2016021806, 03, CMTL, ...
     """
-    tracks = tracks_for(sources, storm, at, False, agency, options)
-    made = predict(find_starts(tracks, at, False, Choices(without)), method, model=opened(model))
-    return product(made, tracks, form, units or ExportUnits(), atcf_number)
+    prepared = prepare(
+        sources,
+        storm=storm,
+        at=at,
+        method=method,
+        model=model,
+        agency=agency,
+        options=options,
+        choices=Choices(without),
+    )
+    return product(prepared.predict(), prepared.tracks, form, units or ExportUnits(), atcf_number)
