@@ -8,18 +8,23 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
+import pandas as pd
+
 from forecasting.api import google_terms
 from forecasting.api.fetching import download
 from forecasting.api.preparing import prepare
 from forecasting.api.products import product
 from forecasting.api.stores import log
+from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
+from forecasting.products.adeck import TEST_NUMBERS
 from forecasting.products.formats import FILE_TYPES
 from forecasting.products.units import ExportUnits
 from forecasting.reading.files import digest_of
 from forecasting.reading.formats.base import ReadOptions
 from forecasting.support import atomic, resources
 from forecasting.support.errors import InputError
+from forecasting.support.wording import iso
 from forecasting.watching import outbox
 from forecasting.watching.arrivals import Settling
 from forecasting.watching.inbox import Inbox, still_growing
@@ -34,6 +39,7 @@ FETCH_EVERY_MIN = 30
 LEAST_FETCH_MIN = 10
 PATIENCE_S = 5.0
 """How long one round waits for a locked desk."""
+CLOCK_LEEWAY = pd.Timedelta(hours=1)
 FETCHED = "active"
 OUT_LOCK = ".cyclocast-watch.lock"
 
@@ -48,14 +54,24 @@ class Round:
     """All that still stand: by file, by storm, or under "importing", "fetching" or "writing"."""
 
 
+def _test_number(storm: str) -> int:
+    """For a storm with no ATCF id. The numbers go in turn, so that storms of one week differ and each keeps its own."""
+    return TEST_NUMBERS[(catalogue.on_desk(Desk(), storm).key - 1) % len(TEST_NUMBERS)]
+
+
 def _texts(storm: str, units: ExportUnits) -> dict[str, str]:
     """By extension. A start without a position has no GeoJSON, and one off the hour has no a-deck."""
     prepared = prepare(storm=storm)
     made = prepared.predict()
-    texts = {}
+    [fix] = made.starts.fixes.itertuples()
+    if fix.time > pd.Timestamp.now("UTC") + CLOCK_LEEWAY:
+        log.warning(
+            "%s starts from %s, which is in the future. If the date is wrong, remove that fix.", storm, iso(fix.time)
+        )
+    texts, atcf_number = {}, None if fix.atcf_id else _test_number(storm)
     for form, file_type in FILE_TYPES.items():
         try:
-            texts[file_type.extension] = product(made, prepared.tracks, form, units)
+            texts[file_type.extension] = product(made, prepared.tracks, form, units, atcf_number)
         except InputError as error:
             log.warning("%s has no %s file. %s", storm, file_type.extension, error.problem)
     return texts

@@ -315,3 +315,23 @@ def test_the_command_gives_the_remedy_and_survives_a_real_kill(folder, out):
     assert ended.returncode == 1 and "--date-order dmy|mdy" in ended.stderr
     assert names(out) == FILES and len(forecasting.changes()) == 1
     assert json.loads((out / f"{STORM}.json").read_text())[0]["present_wind_kt"] == 55
+
+
+def one_fix(folder, name, lon, hours_ahead=0):
+    when = pd.Timestamp.now("UTC").floor("h") + pd.Timedelta(hours=hours_ahead)
+    (folder / f"{name}.csv").write_text(f"storm,time,lat,lon,wind_kt\n{name},{when:%Y-%m-%dT%H:%MZ},-15,{lon},50\n")
+
+
+def test_storms_without_ids_have_different_numbers(folder, out, once, monkeypatch):
+    monkeypatch.setattr(watching, "FILE_TYPES", {"atcf": watching.FILE_TYPES["atcf"]})
+    one_fix(folder, "Bruno", 70)
+    one_fix(folder, "Dan", 170)
+    once()
+    assert {path.read_text()[:6] for path in out.glob("*.dat")} == {"SH, 80", "SH, 81"}
+
+
+@pytest.mark.parametrize(("hours_ahead", "is_warned"), [(0, False), (22, True)])
+def test_a_start_in_the_future_is_warned_of(folder, once, quick, caplog, hours_ahead, is_warned):
+    one_fix(folder, "Cora", 120, hours_ahead)
+    once()
+    assert ("in the future" in caplog.text) == is_warned
