@@ -97,12 +97,14 @@ def _radii(sieve: Sieve, cells: Cells, chosen: np.ndarray) -> dict[str, np.ndarr
 
 def _southern(job: Job, table: grid.Grid) -> Cells:
     """Two thirds of the whole file are northern, and go before the slower steps."""
-    cells = headed_cells.cells(table, table.places(*_COLUMNS))
+    places = table.places(*_COLUMNS)
+    raw = headed_cells.RawColumns.of(table, places)
+    cells = raw.cells(table.places("SID", "LAT", "TRACK_TYPE"))
     sieve = Sieve([job], cells)
     sieve.good &= ~cells["SID"].equals("")  # The units row has no id.
     sieve.skip(OUTSIDE, cells["LAT"].parsed(values.latitude) > 0, Code.OUTSIDE)
     sieve.skip("a spur of another track", cells["TRACK_TYPE"].matches("spur"))
-    return cells.take(sieve.good)
+    return raw.only(cells.line[sieve.good]).cells(places)
 
 
 def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:

@@ -62,7 +62,7 @@ def _degrees(text: str, hemispheres: str, unsigned: int = 1) -> float:
         return nan
     if re.fullmatch(r"[+-]?\d(\.\d+)?e[+-]\d\d?", plain):  # A spreadsheet's scientific format.
         plain = f"{float(plain):f}"
-    positive, negative = hemispheres
+    positive, negative = tuple(hemispheres)
     if angle := _ANGLE.fullmatch(plain):
         before, sign, degrees, minutes, seconds, after = angle.groups()
         letter = (before + after).replace("o", "w")  # ouest

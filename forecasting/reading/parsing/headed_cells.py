@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import dropwhile, islice
 from operator import itemgetter
 
@@ -14,7 +15,6 @@ from forecasting.reading.parsing.cells import CellColumn, Cells
 
 _BATCH = 512
 """Rows held as Python objects at once: few enough that the garbage collector leaves them alone."""
-_CATEGORY = pa.dictionary(pa.int32(), pa.string())
 
 
 def _first_line(grid: Grid) -> int:
@@ -39,7 +39,7 @@ def _in_bulk(grid: Grid, start: int, places: list[int], numeric: set[int]) -> pa
     from pyarrow import csv
 
     names, width = list(map(str, places)), len(grid.heading)
-    types = {str(place): pa.float64() if place in numeric else _CATEGORY for place in places}
+    types = {str(place): pa.float64() if place in numeric else pa.string() for place in places}
     # As a stream: read whole, every block would be held in memory at once.
     table = csv.open_csv(
         pa.BufferReader(pa.py_buffer(grid.file.data)[start:]),
@@ -67,17 +67,49 @@ def _column(cells: pa.ChunkedArray) -> CellColumn:
     return CellColumn.typed(cells.to_numpy()) if cells.type == pa.float64() else CellColumn.of(cells)
 
 
+def _with_first_two(places: Mapping[str, int]) -> list[int]:
+    """The first two columns show which rows are comments, or repeats of the heading."""
+    return sorted({0, 1, *places.values()} - {-1})
+
+
+@dataclass(frozen=True)
+class RawColumns:
+    """Columns as the file has them. Rows that go at this stage are spared the cost of becoming `Cells`."""
+
+    heading: list[str]
+    table: pa.Table
+    """Each column under its place, with `line` and `width`."""
+
+    @staticmethod
+    def of(grid: Grid, places: Mapping[str, int], numbers: Collection[str] = ()) -> "RawColumns":
+        numeric = {places[name] for name in numbers} - {0, 1}
+        return RawColumns(grid.heading, _columns(grid, _with_first_two(places), numeric))
+
+    def only(self, lines: np.ndarray) -> "RawColumns":
+        return RawColumns(self.heading, self.table.filter(np.isin(self.table["line"].to_numpy(), lines)))
+
+    def _unwanted(self, columns: dict[int, CellColumn]) -> np.ndarray:
+        is_heading = columns[0].equals(self.heading[0]) & columns[1].equals(self.heading[1])
+        unwanted = is_heading | columns[0].matches("^# ")
+        if len(doubtful := np.flatnonzero(columns[0].equals(""))):
+            unwanted[doubtful] |= np.all([column[doubtful].equals("") for column in columns.values()], axis=0)
+        return unwanted
+
+    def cells(self, places: Mapping[str, int]) -> Cells:
+        columns = {place: _column(self.table[str(place)]) for place in _with_first_two(places)}
+        blank = CellColumn.blank(len(self.table))
+        every = Cells(
+            {name: columns.get(place, blank) for name, place in places.items()},
+            job=np.zeros(len(self.table), int),
+            line=self.table["line"].to_numpy(),
+            width=self.table["width"].to_numpy(),
+        )
+        return every.take(~self._unwanted(columns))
+
+
 def cells(grid: Grid, places: Mapping[str, int], numbers: Collection[str] = ()) -> Cells:
     """The columns at these places, blank for -1. Blank rows, comments and repeats of the heading are left out.
 
     The columns named in `numbers` may come as values, if all their cells are plain numbers.
     """
-    read = sorted({0, 1, *places.values()} - {-1})
-    table = _columns(grid, read, {places[name] for name in numbers} - {0, 1})
-    columns = {place: _column(table[str(place)]) for place in read}
-    unwanted = columns[0].matches("^# ") | (columns[0].equals(grid.heading[0]) & columns[1].equals(grid.heading[1]))
-    if len(doubtful := np.flatnonzero(columns[0].equals(""))):
-        unwanted[doubtful] |= np.all([column[doubtful].equals("") for column in columns.values()], axis=0)
-    columns[-1] = CellColumn.blank(len(table))
-    named = {name: columns[place] for name, place in places.items()}
-    return Cells(named, np.zeros(len(table), int), table["line"].to_numpy(), table["width"].to_numpy()).take(~unwanted)
+    return RawColumns.of(grid, places, numbers).cells(places)
