@@ -14,7 +14,7 @@ from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.forecasts.starts import Starts, starts
 from forecasting.issuing import ledger
-from forecasting.model_files.model import Model
+from forecasting.model_files.model import Model, default_method
 from forecasting.predictors.inputs import USUAL_LEADS_H
 from forecasting.predictors.windows import usable
 from forecasting.reading.formats.base import ReadOptions
@@ -46,7 +46,7 @@ def synoptic_starts(tracks: Tracks) -> Starts:
 
 
 def _usual_methods(found: Starts, model: Model | None) -> list[str]:
-    from_fixes = methods.default_for(model)
+    from_fixes = default_method(model)
     has_consensus = from_fixes in methods.NETWORKS and found.is_guided.any()
     return [from_fixes, methods.CONSENSUS] if has_consensus else [from_fixes]
 

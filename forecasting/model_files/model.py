@@ -191,3 +191,8 @@ def shipped(method: str) -> Model:
     """The bundled model that holds a method. The default one serves the baselines."""
     name = method if method in methods.NETWORKS else methods.DEFAULT
     return load_model(DATA / "models" / f"{name}.npz")
+
+
+def default_method(model: Model | None) -> str:
+    """The method that answers from the fixes when none is named."""
+    return model.metadata.method if model else methods.DEFAULT
