@@ -10,10 +10,9 @@ from uuid import uuid4
 
 import streamlit as st
 
-from forecasting.desk import office
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
-from forecasting.issuing import ledger
+from forecasting.issuing import aid_names, ledger
 from forecasting.own_forecast.forecast import maker
 from forecasting.predictors.inputs import SUBTASKS
 from forecasting.products.formats import FILE_TYPES, Form, atcf_numbers, text_of
@@ -79,7 +78,7 @@ def _issuing(case: Case, entry: Entry) -> None:
 
 def _keep_aid_name() -> None:
     try:
-        office.set_aid_name(Desk(), st.session_state["aid name"])
+        aid_names.choose(Desk(), st.session_state["aid name"])
     except InputError as error:
         st.session_state["aid name refused"] = error.problem
 

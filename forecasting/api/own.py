@@ -16,7 +16,7 @@ from forecasting.desk.loading import Entry
 from forecasting.forecasts import ingredients
 from forecasting.forecasts.predict import predict
 from forecasting.forecasts.starts import Starts
-from forecasting.issuing import drafts
+from forecasting.issuing import aid_names, drafts
 from forecasting.issuing.beginnings import beginnings
 from forecasting.model_files.model import Model
 from forecasting.own_forecast import forecast as own
@@ -153,4 +153,4 @@ def discard_draft(storm: str, *, at: str | datetime | None = None, author: str =
 
 def aid_name(name: str | None = None) -> str:
     """The four characters under which the office issues its own forecasts; blank if none. Give `name` to set it."""
-    return office.aid_name(Desk()) if name is None else office.set_aid_name(Desk(), name)
+    return office.aid_name(Desk()) if name is None else aid_names.choose(Desk(), name)
