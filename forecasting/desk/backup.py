@@ -13,17 +13,18 @@ from forecasting.support.errors import InputError
 
 def _has_a_desks_tables(db: sqlite3.Connection, path: Path) -> bool:
     tables = {name for [name] in db.execute("SELECT name FROM sqlite_master")}
-    if "storms" not in tables or not (version := database.format_version(db, path)):
+    if "storms" not in tables:
         return False
-    return tables >= ({"revisions", "issued"} if version == 1 else {"changes", "observations", "ledger"})
+    version = database.format_version(db, path)
+    needed = {"revisions", "issued"} if version == 1 else {"changes", "observations", "ledger"}
+    return version > 0 and tables >= needed
 
 
 def _opened_backup(path: Path) -> sqlite3.Connection:
     """Only to read, and only if it is a desk."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file. Check the path.")
-    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
-    db = sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
+    db = database.read_only(path)
     try:
         if _has_a_desks_tables(db, path) and db.execute("PRAGMA integrity_check").fetchone() == ("ok",):
             return db

@@ -1,11 +1,12 @@
 """The desk's SQLite file, and transactions on it."""
 
+import filecmp
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from forecasting.desk.layout import FORMAT_VERSION, TABLES
@@ -41,6 +42,12 @@ def format_version(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
+def read_only(path: Path) -> sqlite3.Connection:
+    """SQLite usually needs files of its own beside a database. Without a log there, nobody is writing."""
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    return sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
+
+
 def copy(db: sqlite3.Connection, target: Path) -> None:
     """Write all that is committed to one file, which needs no journal beside it."""
     with replacing(target) as draft, closing(sqlite3.connect(draft)) as copied:
@@ -67,8 +74,11 @@ class Desk:
 
     def unused_name(self, purpose: str) -> Path:
         """A place beside the desk for a copy of it."""
-        names = (f"{self.path.stem}-{purpose}{f'-{number}' * (number > 1)}.sqlite" for number in count(1))
-        return next(path for path in map(self.path.with_name, names) if not path.exists())
+        path, number = self.path.with_name(f"{self.path.stem}-{purpose}.sqlite"), 1
+        while path.exists():
+            number += 1
+            path = self.path.with_name(f"{self.path.stem}-{purpose}-{number}.sqlite")
+        return path
 
     def connect(self) -> sqlite3.Connection:
         return sqlite3.connect(self.path, self.patience_s, isolation_level=None)
@@ -79,10 +89,9 @@ class Desk:
             return sqlite3.connect(":memory:", isolation_level=None)
         if os.access(self.path.parent, os.W_OK) and os.access(self.path, os.W_OK):
             return self.connect()
-        # SQLite needs files of its own beside the desk. Without a log there, nobody is writing.
-        mode = "mode=ro" if Path(f"{self.path}-wal").exists() else "immutable=1"
-        with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?{mode}", uri=True)) as stored:
-            stored.backup(in_memory := sqlite3.connect(":memory:", isolation_level=None))
+        in_memory = sqlite3.connect(":memory:", isolation_level=None)
+        with closing(read_only(self.path)) as stored:
+            stored.backup(in_memory)
         return in_memory
 
     @contextmanager
@@ -114,10 +123,22 @@ class Desk:
         if (version := format_version(db, self.path)) < FORMAT_VERSION:
             on_disk = db.execute("PRAGMA database_list").fetchone()[2]
             if version and on_disk:
-                with closing(self.connect()) as old:
-                    copy(old, self.unused_name(f"format-{version}"))
+                self._keep_copy(f"format-{version}")
             _upgrade(db, version)
         db.execute("COMMIT")
+
+    def _keep_copy(self, purpose: str) -> None:
+        """For the holder of the write lock. However often an upgrade is cut short, one copy is left and no draft."""
+        drafts = self.path.with_name(f".{self.path.stem}-upgrade")
+        draft = drafts / self.path.name
+        try:
+            with closing(self.connect()) as db:
+                copy(db, draft)
+            earlier = self.path.parent.glob(f"{self.path.stem}-{purpose}*.sqlite")
+            if not any(filecmp.cmp(draft, each, shallow=False) for each in earlier):
+                draft.replace(self.unused_name(purpose))
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
 
     @contextmanager
     def explained(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import forecasting
+from forecasting.desk import listing
 from forecasting.desk.database import Desk
 from forecasting.issuing import ledger
 from tests.desk.helpers import STORM, deck, kept, killed_after, observed, save, winds
@@ -101,3 +102,26 @@ def test_a_kill_during_the_upgrade_loses_nothing():
     assert Desk().path.read_bytes() != OLD.read_bytes()
     check_values_in_force()
     assert len(forecasting.issued()) == 3
+
+
+def test_upgrades_that_are_cut_short_leave_one_copy_and_no_draft(home, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(listing, "refresh", interrupt)
+        for _ in range(2):
+            with pytest.raises(KeyboardInterrupt):
+                forecasting.changes()
+    (home / ".desk-upgrade").mkdir()
+    (home / ".desk-upgrade" / "desk.sqlite").write_bytes(OLD.read_bytes()[:5000])
+    check_values_in_force()
+    assert sorted(path.name for path in home.iterdir()) == ["desk-format-1.sqlite", "desk.sqlite"]
+
+
+def test_another_old_desk_gets_a_copy_of_its_own(home):
+    kept()
+    forecasting.restore_backup(other := OLD.with_name("desk-1.sqlite"))
+    kept()
+    for copy, original in (("desk-format-1.sqlite", OLD), ("desk-format-1-2.sqlite", other)):
+        assert rows("SELECT * FROM revisions", home / copy) == rows("SELECT * FROM revisions", original)
