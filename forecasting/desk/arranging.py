@@ -26,15 +26,6 @@ _TIME_OF |= {"environment": "coalesce(base_time, time)", "drafts": "base_time"}
 """The tables whose rows go with a storm, and the time by which each row is placed."""
 
 
-def _state(
-    db: sqlite3.Connection, kind: ChangeKind, text: str, author: str, key: int, statements: list[Statement]
-) -> Change:
-    change = journal.begin(db, kind, text, author, [key])
-    facts.state(db, change.number, key, statements)
-    listing.refresh(db, change.number, [key])
-    return change
-
-
 def _naming(name: str, known: Facts) -> list[Statement]:
     """An agency's id becomes the storm's id. Any other name does so only where the storm has no such id."""
     name = " ".join(name.split())
@@ -49,7 +40,8 @@ def _naming(name: str, known: Facts) -> list[Statement]:
 
 def _check_is_free(db: sqlite3.Connection, name: str, key: int) -> None:
     """A name may be used again in a later season, but two storms that are about together cannot share one."""
-    margin_s, plain = 3600 * matching.NAME_SPAN.gap_h, " ".join(name.split()).casefold()
+    margin_s = 3600 * matching.NAME_SPAN.gap_h
+    plain = " ".join(name.split()).casefold()
     first_s, last_s = db.execute("SELECT first_time, last_time FROM storms WHERE key = ?", (key,)).fetchone()
     condition = "state = ? AND key != ? AND last_time >= ? AND first_time <= ?"
     for other in loading.entries(db, condition, State.KEPT, key, first_s - margin_s, last_s + margin_s):
@@ -63,7 +55,8 @@ def rename(desk: Desk, key: int, name: str, author: str = "") -> Change:
         storm = loading.kept(db, key)
         _check_is_free(db, name, key)
         statements = [(Fact.ALIAS, storm.storm), *_naming(name, facts.load(db, [key])[key])]
-        return _state(db, ChangeKind.RENAME, f"Renamed {storm.title} to {name.strip()}.", author, key, statements)
+        text = f"Renamed {storm.title} to {name.strip()}."
+        return journal.state_facts(db, ChangeKind.RENAME, text, author, key, statements)
 
 
 def _fixes(db: sqlite3.Connection, storm: Entry) -> tuple[pd.DataFrame, str | None]:
@@ -88,23 +81,23 @@ def choose_track(desk: Desk, key: int, agency: str, author: str = "") -> Change:
         storm = loading.kept(db, key)
         agency = _agency(_fixes(db, storm)[0], agency, storm.title)
         text = f"Made the {agency_label(agency)} track the working track of {storm.title}."
-        return _state(db, ChangeKind.TRACK, text, author, key, [(Fact.TRACK, agency), (Fact.CHOSEN_TRACK, agency)])
+        statements = [(Fact.TRACK, agency), (Fact.CHOSEN_TRACK, agency)]
+        return journal.state_facts(db, ChangeKind.TRACK, text, author, key, statements)
 
 
 def set_factor(desk: Desk, key: int, factor: float | None, author: str = "") -> Change:
     """Set a storm's 10-minute factor for everyone, or with None go back to the usual one."""
-    ReadOptions(factor=factor)
+    ReadOptions(factor=factor)  # It refuses a factor that is out of range.
     with desk.writing() as db:
         text = f"Set the 10-minute factor of {loading.kept(db, key).title} to {factor or 'the usual one'}."
-        return _state(db, ChangeKind.FACTOR, text, author, key, [(Fact.FACTOR, factor)])
+        return journal.state_facts(db, ChangeKind.FACTOR, text, author, key, [(Fact.FACTOR, factor)])
 
 
 def remove(desk: Desk, key: int, author: str = "") -> Change:
     """Take a storm off the desk. Files saved later make a new storm, and do not bring this one back."""
     with desk.writing() as db:
-        return _state(
-            db, ChangeKind.REMOVE, f"Removed {loading.kept(db, key).title}.", author, key, [(Fact.REMOVED, True)]
-        )
+        text = f"Removed {loading.kept(db, key).title}."
+        return journal.state_facts(db, ChangeKind.REMOVE, text, author, key, [(Fact.REMOVED, True)])
 
 
 def restore(desk: Desk, key: int, author: str = "") -> Change:
@@ -112,10 +105,11 @@ def restore(desk: Desk, key: int, author: str = "") -> Change:
     with desk.writing() as db:
         if (storm := loading.entry(db, key)) is None or storm.state != State.REMOVED:
             raise InputError("That storm is not among the removed ones. Someone may have restored it already.")
-        return _state(db, ChangeKind.RESTORE, f"Restored {storm.title}.", author, key, [(Fact.REMOVED, False)])
+        text = f"Restored {storm.title}."
+        return journal.state_facts(db, ChangeKind.RESTORE, text, author, key, [(Fact.REMOVED, False)])
 
 
-def _rows(db: sqlite3.Connection, key: int, split: Split | None = None) -> dict[str, list[int]]:
+def _rows(db: sqlite3.Connection, key: int, split: Split | None = None) -> journal.Rows:
     """A storm's rows in each table; with `split`, those that it covers. Guidance belongs to no agency."""
     found = {}
     for table, time in _TIME_OF.items():
@@ -123,6 +117,23 @@ def _rows(db: sqlite3.Connection, key: int, split: Split | None = None) -> dict[
         rows = db.execute(f"SELECT row, {time}, {agency} FROM {table} WHERE key = ?", (key,))
         found[table] = [row for row, *place in rows if split is None or split.covers(*place)]
     return found
+
+
+def _new_split(
+    db: sqlite3.Connection, storm: Entry, fixes: pd.DataFrame, at: pd.Timestamp | None, agency: str | None
+) -> Split:
+    """Enter the new storm, and give the rule by which fixes go to it."""
+    from_s = None if at is None else at.timestamp()
+    rule = Split(0, from_s, None if agency is None else _agency(fixes, agency, storm.title))
+    leaving = rule.covers(fixes["time"].map(pd.Timestamp.timestamp), fixes["agency"])
+    if leaving.all() or not leaving.any():
+        raise InputError(f"That would leave one of the two storms with no fix. {storm.title} is unchanged.")
+    return replace(rule, key=listing.new_key(db, fixes.loc[leaving, "time"].min()))
+
+
+def _split_off_text(at: pd.Timestamp | None, agency: str | None) -> str:
+    whose = "fixes" if agency is None else f"{agency_label(agency)} fixes"
+    return whose if at is None else f"{whose} from {iso(at)}"
 
 
 def split(
@@ -137,13 +148,8 @@ def split(
         if name.strip().casefold() in (storm.storm.casefold(), storm.name.casefold()):
             raise InputError(f"The new storm needs a name of its own, other than {storm.title}.")
         fixes, working = _fixes(db, storm)
-        rule = Split(0, at and at.timestamp(), None if agency is None else _agency(fixes, agency, storm.title))
-        leaving = rule.covers(fixes["time"].map(pd.Timestamp.timestamp), fixes["agency"])
-        if leaving.all() or not leaving.any():
-            raise InputError(f"That would leave one of the two storms with no fix. {storm.title} is unchanged.")
-        rule = replace(rule, key=listing.new_key(db, fixes.loc[leaving, "time"].min()))
-        part = "fixes" if agency is None else f"{agency_label(rule.agency or '')} fixes"
-        text = f"Split the {part}{f' from {iso(at)}' if at else ''} off {storm.title}, as {name.strip()}."
+        rule = _new_split(db, storm, fixes, at, agency)
+        text = f"Split the {_split_off_text(at, rule.agency)} off {storm.title}, as {name.strip()}."
         change = journal.begin(db, ChangeKind.SPLIT, text, author, [key, rule.key])
         inherited = [(Fact.TRACK, working), (Fact.FACTOR, facts.load(db, [key])[key].factor)]
         facts.state(db, change.number, rule.key, _naming(name, Facts()) + inherited)
@@ -166,12 +172,18 @@ def _inheritance(kept: Facts, absorbed: Facts, absorbed_id: str) -> list[Stateme
 
 
 def _check_could_be_one(ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
-    if (
-        len(ours)
-        and len(theirs)
-        and (doubt := matching.doubt(*(next(iter(courses(each).values())) for each in (ours, theirs))))
-    ):
+    if ours.empty or theirs.empty:
+        return
+    [our_course] = courses(ours).values()
+    [their_course] = courses(theirs).values()
+    if doubt := matching.doubt(our_course, their_course):
         raise AmbiguousError(f"These may be two storms: {doubt}", "jumps", ("keep",))
+
+
+def _count_replaced(before: pd.DataFrame, after: pd.DataFrame) -> int:
+    """The real fixes that no longer stand as they were."""
+    gone = before[~differences.among(before, after, FIX + differences.VALUES)]
+    return int((gone["rank"] > Rank.LEAD_ZERO).sum())
 
 
 def merge(desk: Desk, key: int, into: int, *, allow_jump: bool = False, author: str = "") -> Change:
@@ -180,7 +192,8 @@ def merge(desk: Desk, key: int, into: int, *, allow_jump: bool = False, author: 
         raise InputError("A storm cannot be merged into itself.")
     with desk.writing() as db:
         absorbed, kept = loading.kept(db, key), loading.kept(db, into)
-        known, (before, working) = facts.load(db, [key, into]), _fixes(db, kept)
+        known = facts.load(db, [key, into])
+        before, working = _fixes(db, kept)
         if not allow_jump:
             _check_could_be_one(before, _fixes(db, absorbed)[0])
         change = journal.begin(db, ChangeKind.MERGE, f"Merged {absorbed.title} into {kept.title}.", author, [key, into])
@@ -190,10 +203,8 @@ def merge(desk: Desk, key: int, into: int, *, allow_jump: bool = False, author: 
         apart = loading.record(db, {each: str(each) for each in known}, known)
         journal.move(db, change.number, _rows(db, key), key, into)
         editing.contest_overruled(db, into, change.number, apart)
-        replaced = before[~differences.among(before, _fixes(db, kept)[0], FIX + differences.VALUES)]
-        if len(replaced := replaced[replaced["rank"] > Rank.LEAD_ZERO]):
-            change = journal.reword(
-                db, change, f"{change} That replaces {count(len(replaced), 'fix')} of {kept.title}."
-            )
+        after, _ = _fixes(db, kept)
+        if replaced := _count_replaced(before, after):
+            change = journal.reword(db, change, f"{change} That replaces {count(replaced, 'fix')} of {kept.title}.")
         listing.refresh(db, change.number, [key, into])
     return change

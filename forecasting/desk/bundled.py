@@ -20,9 +20,8 @@ def labels(db: sqlite3.Connection) -> dict[str, tuple[str, str]]:
 def archive_ids(reading: Reading) -> dict[str, str]:
     """The bundled storm that each of a reading's storms is, where there is one."""
     bundled, margin_h = archive.southern(), matching.FOLLOW_ON_H
-    first_h, last_h = (
-        pick(each.time_h[end] for each in reading.courses.values()) for pick, end in ((min, 0), (max, -1))
-    )
+    first_h = min(each.time_h[0] for each in reading.courses.values())
+    last_h = max(each.time_h[-1] for each in reading.courses.values())
     time_h = hours(bundled["time"])
     near = bundled[(time_h >= first_h - margin_h) & (time_h <= last_h + margin_h)]
     return matching.twins(reading.courses, courses(near), concurrent=True) if len(near) else {}
@@ -59,7 +58,8 @@ def new_labels(db: sqlite3.Connection, reading: Reading, archive_id: dict[str, s
     found: dict[str, tuple[str, str]] = {}
     for storm in reports.loc[~reports["file"].isin(reading.typed), "storm"].unique():
         if bundled := archive_id.get(storm):
-            identity, (name, atcf_id) = reading.identities[storm], found.get(bundled) or present.get(bundled, ("", ""))
+            identity = reading.identities[storm]
+            name, atcf_id = found.get(bundled) or present.get(bundled, ("", ""))
             numbered = ids.family(identity.atcf_id) == ids.ATCF
             found[bundled] = identity.name or name, identity.atcf_id if numbered else atcf_id
     return [(storm, *label) for storm, label in found.items() if label != present.get(storm, ("", ""))]

@@ -9,7 +9,8 @@ from forecasting.tracks.conflicts import Version
 from forecasting.tracks.record import FIX, Rank
 from forecasting.tracks.tables import ENVIRONMENT, ENVIRONMENT_POINT, GUIDANCE, GUIDANCE_POINT, RADII
 
-VALUES = ["lat", "lon", "wind", "unit", "minutes"]
+_WIND = ["wind", "unit", "minutes"]
+VALUES = ["lat", "lon", *_WIND]
 _ISSUE = ["storm", "agency", "rank", "reach"]
 """Between reports that are alike in these, only the order of saving decides."""
 
@@ -35,9 +36,13 @@ def with_news(incoming: pd.DataFrame, kept: pd.DataFrame) -> set[str]:
     if kept.empty or incoming.empty:
         return set(incoming["storm"].unique())
     ranked = in_force.ranked(kept)
-    ours, theirs, same = _issues(incoming), _issues(ranked[~ranked["replaced"]]), [*_ISSUE, "content"]
-    our_last, their_last = (each.drop_duplicates(_ISSUE, keep="last") for each in (ours, theirs))
-    return {*ours.loc[~among(ours, theirs, same), "storm"], *our_last.loc[~among(our_last, their_last, same), "storm"]}
+    ours, theirs = _issues(incoming), _issues(ranked[~ranked["replaced"]])
+    our_last = ours.drop_duplicates(_ISSUE, keep="last")
+    their_last = theirs.drop_duplicates(_ISSUE, keep="last")
+    same = [*_ISSUE, "content"]
+    unknown = ours[~among(ours, theirs, same)]
+    reordered = our_last[~among(our_last, their_last, same)]
+    return {*unknown["storm"], *reordered["storm"]}
 
 
 def tallies(rows: pd.DataFrame, added: np.ndarray, revised: np.ndarray) -> dict[str, Tally]:
@@ -46,25 +51,31 @@ def tallies(rows: pd.DataFrame, added: np.ndarray, revised: np.ndarray) -> dict[
     return {storm: Tally(*numbers) for storm, numbers in zip(totals.index, totals.to_numpy().tolist(), strict=True)}
 
 
-def new_guidance(incoming: pd.DataFrame, kept: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Tally]]:
-    """The points that the desk lacks or has otherwise, and how many there are for each storm."""
+def _new_points(
+    incoming: pd.DataFrame, kept: pd.DataFrame, point: list[str], compared: list[str]
+) -> tuple[pd.DataFrame, dict[str, Tally]]:
+    """The rows that the desk lacks or has otherwise, and how many there are for each storm."""
     if incoming.empty:
         return incoming, {}
-    known = among(incoming, kept, [name for name in GUIDANCE.columns if name != "wind_kt"])
-    revised = ~known & among(incoming, kept, GUIDANCE_POINT)
+    known = among(incoming, kept, compared)
+    revised = ~known & among(incoming, kept, point)
     return incoming[~known], tallies(incoming, ~known & ~revised, revised)
+
+
+def new_guidance(incoming: pd.DataFrame, kept: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Tally]]:
+    as_given = [name for name in GUIDANCE.columns if name != "wind_kt"]
+    return _new_points(incoming, kept, GUIDANCE_POINT, as_given)
 
 
 def new_shear(incoming: pd.DataFrame, kept: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Tally]]:
-    if incoming.empty:
-        return incoming, {}
-    known = among(incoming, kept, ENVIRONMENT.columns)
-    revised = ~known & among(incoming, kept, ENVIRONMENT_POINT)
-    return incoming[~known], tallies(incoming, ~known & ~revised, revised)
+    return _new_points(incoming, kept, ENVIRONMENT_POINT, ENVIRONMENT.columns)
 
 
-def _in_words(rows: pd.DataFrame) -> pd.Series:
-    return pd.Series([str(Version.of(row)) for row in rows.itertuples()], hashes(rows, FIX), dtype="str")
+def _in_words(fixes: pd.DataFrame, wanted: pd.DataFrame) -> pd.Series:
+    """What `fixes` has at each of the `wanted` fixes."""
+    found = fixes[among(fixes, wanted, FIX)]
+    texts = pd.Series([str(Version.of(row)) for row in found.itertuples()], hashes(found, FIX), dtype="str")
+    return texts.reindex(hashes(wanted, FIX)).fillna("no fix")
 
 
 _WORDING = {
@@ -77,8 +88,8 @@ _WORDING = {
 def _effects(effect: Effect, rows: pd.DataFrame, was: pd.DataFrame, now: pd.DataFrame) -> pd.DataFrame:
     if rows.empty:
         return DIFFERENCES.empty()
-    texts = (_in_words(side[among(side, rows, FIX)]).reindex(hashes(rows, FIX)).fillna("no fix") for side in (was, now))
-    return DIFFERENCES.of(rows, effect=effect.value, difference=list(map(_WORDING[effect].format, *texts)))
+    texts = map(_WORDING[effect].format, _in_words(was, rows), _in_words(now, rows))
+    return DIFFERENCES.of(rows, effect=effect.value, difference=list(texts))
 
 
 def of_fixes(
@@ -93,7 +104,7 @@ def of_fixes(
     existed = among(after, before, FIX)
     revised = after[existed & ~among(after, before, FIX + VALUES)]
     # A report without a position is in force with the position of another.
-    used = among(said, after, FIX + VALUES) | (said["lat"].isna().to_numpy() & among(said, after, [*FIX, *VALUES[2:]]))
+    used = among(said, after, FIX + VALUES) | (said["lat"].isna().to_numpy() & among(said, after, FIX + _WIND))
     effects = (
         _effects(Effect.REVISED, revised, before, after),
         _effects(Effect.WITHDRAWN, before[~among(before, after, FIX) & ~before["edited"]], before, after),

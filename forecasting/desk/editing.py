@@ -21,7 +21,8 @@ from forecasting.tracks.conflicts import Cause, Conflict, Version, conflicts
 from forecasting.tracks.jumps import jumps
 from forecasting.tracks.record import BY_HAND, EDITS, PARTS, WORKING_TRACK, Action, Rank, Record
 
-VALUE_PARTS = frozenset({"lat", "lon", "wind"})
+POSITION_PARTS = frozenset({"lat", "lon"})
+VALUE_PARTS = POSITION_PARTS | {"wind"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class _Fix:
         record = loading.record(db, {key: loading.kept(db, key).storm})
         fixes = in_force.in_force(record, with_removed=True)
         if agency is None:
-            agency = next(iter(selection.working_agencies(fixes[~fixes["removed"]], record.storms).values()), "")
+            working_agencies = selection.working_agencies(fixes[~fixes["removed"]], record.storms)
+            agency = next(iter(working_agencies.values()), "")
         return _Fix(key, record, fixes, agency, time)
 
     def rows(self, table: pd.DataFrame) -> list[Any]:
@@ -80,8 +82,10 @@ class _Fix:
         seen: int,
         answers: int = 0,
     ) -> None:
-        floats = (self.track["rank"] == Rank.LEAD_ZERO).all() or any(edit.floating for edit in self.edits)
-        agency, covered = WORKING_TRACK if floats else self.agency, " ".join(sorted(parts))
+        has_no_real_track = (self.track["rank"] == Rank.LEAD_ZERO).all()
+        follows_working_track = has_no_real_track or any(edit.floating for edit in self.edits)
+        agency = WORKING_TRACK if follows_working_track else self.agency
+        covered = " ".join(sorted(parts))
         said = {"action": action.value, "parts": covered, "seen": seen, "answers": answers, "change": change}
         insert_one(db, "edits", key=self.key, agency=agency, time=self.time, **asdict(values), **said)
 
@@ -91,7 +95,8 @@ def _with_parts(base: Version, source: Version, parts: Iterable[str]) -> Version
 
 
 def _checked(typed: Version, time: pd.Timestamp) -> Version:
-    return Version.of(next(check_fix(pd.DataFrame([asdict(typed) | {"time": time}])).itertuples()))
+    [row] = check_fix(pd.DataFrame([asdict(typed) | {"time": time}])).itertuples()
+    return Version.of(row)
 
 
 def _check_no_jump(fix: _Fix, values: Version) -> None:
@@ -118,25 +123,31 @@ def _contested(fix: _Fix, typed: Version, parts: set[str], seen: int) -> set[str
     return parts & unseen & standing.differences(typed, fix.factor)
 
 
+def _widened(contested: set[str], parts: set[str]) -> set[str]:
+    """Half of each person's position, or of each person's new fix, would be nobody's."""
+    if contested and parts >= VALUE_PARTS:
+        return contested | parts
+    if contested & POSITION_PARTS:
+        return contested | (parts & POSITION_PARTS)
+    return contested
+
+
+def _check_not_split_since(db: sqlite3.Connection, key: int, seen: int) -> None:
+    splits = """SELECT text FROM changes JOIN touches USING (change)
+        WHERE key = ? AND change > ? AND kind = ? AND undone_by IS NULL"""
+    if unseen := db.execute(splits, (key, seen, ChangeKind.SPLIT)).fetchone():
+        raise InputError(f"Nothing was saved, as the storm has changed: {unseen[0]} Show the latest, and try again.")
+
+
 def _save(
-    db: sqlite3.Connection, fix: _Fix, typed: Version, parts: set[str], text: str, seen: int | None, author: str
+    db: sqlite3.Connection, fix: _Fix, typed: Version, parts: set[str], verb: str, seen: int | None, author: str
 ) -> Edited:
     seen = journal.last(db)[0] if seen is None else seen
-    rearranged = "SELECT text FROM changes JOIN touches USING (change) WHERE key = ? AND change > ? AND kind = ?"
-    if unseen := db.execute(f"{rearranged} AND undone_by IS NULL", (fix.key, seen, ChangeKind.SPLIT)).fetchone():
-        raise InputError(f"Nothing was saved, as the storm has changed: {unseen[0]} Show the latest, and try again.")
-    contested, standing = _contested(fix, typed, parts, seen), fix.standing or typed
-    # Half of each person's position, or of each person's new fix, would be nobody's.
-    contested |= (
-        parts if contested and parts >= VALUE_PARTS else parts & {"lat", "lon"} if contested & {"lat", "lon"} else set()
-    )
-    change = journal.begin(
-        db,
-        ChangeKind.EDIT,
-        f"{text} the fix at {iso(fix.time)}{'' if typed.removed else f': {typed}'}.",
-        author,
-        [fix.key],
-    )
+    _check_not_split_since(db, fix.key, seen)
+    contested = _widened(_contested(fix, typed, parts, seen), parts)
+    standing = fix.standing or typed
+    values_text = "" if typed.removed else f": {typed}"
+    change = journal.begin(db, ChangeKind.EDIT, f"{verb} the fix at {iso(fix.time)}{values_text}.", author, [fix.key])
     if agreed := parts - contested:
         fix.write(db, change.number, Action.SET, agreed, _with_parts(standing, typed, agreed), seen)
     if contested:
@@ -152,6 +163,13 @@ def _write_shear(
     insert_one(
         db, "environment", key=key, source=BY_HAND, time=time, shear_kt=shear_kt, shear_from_deg=from_deg, change=change
     )
+
+
+def _parts_to_set(standing: Version | None, typed_parts: Iterable[str]) -> set[str]:
+    """A new fix is set whole, and correcting a removed one brings it back."""
+    if standing is None:
+        return set(VALUE_PARTS)
+    return {*typed_parts, "removed"} if standing.removed else set(typed_parts)
 
 
 def set_fix(
@@ -173,9 +191,9 @@ def set_fix(
     `shear` is saved with the fix, as `set_shear` takes it.
     """
     with desk.writing() as db:
-        fix, parts = _Fix.load(db, key, time, agency), set(parts)
+        fix = _Fix.load(db, key, time, agency)
         standing = fix.standing
-        parts = set(VALUE_PARTS) if standing is None else parts | ({"removed"} if standing.removed else set())
+        parts = _parts_to_set(standing, parts)
         values = _checked(_with_parts(standing or typed, typed, parts), time)
         if not allow_jump:
             _check_no_jump(fix, values)
@@ -249,6 +267,12 @@ def _accept(db: sqlite3.Connection, fix: _Fix, conflict: Conflict, change: int) 
     fix.write(db, change, Action.SET if overruled else Action.RELEASE, conflict.parts, values, change)
 
 
+def _dismiss(db: sqlite3.Connection, fix: _Fix, conflict: Conflict, change: int) -> None:
+    parts = () if conflict.cause == Cause.WITHDRAWAL else conflict.parts
+    answers = conflict.rival_change if conflict.cause == Cause.PERSON else 0
+    fix.write(db, change, Action.DISMISS, parts, conflict.standing, change, answers)
+
+
 def settle(desk: Desk, key: int, conflict: Conflict, *, accept: bool, author: str = "") -> Change:
     """Take the rival's values, or keep those that stand. Refused if the conflict is no longer as it was shown."""
     with desk.writing() as db:
@@ -262,8 +286,6 @@ def settle(desk: Desk, key: int, conflict: Conflict, *, accept: bool, author: st
         if accept:
             _accept(db, fix, present, change.number)
         else:
-            parts = () if present.cause == Cause.WITHDRAWAL else present.parts
-            answers = present.rival_change if present.cause == Cause.PERSON else 0
-            fix.write(db, change.number, Action.DISMISS, parts, present.standing, change.number, answers)
+            _dismiss(db, fix, present, change.number)
         listing.refresh(db, change.number, [key])
     return change

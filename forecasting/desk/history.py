@@ -1,10 +1,12 @@
 """Every version of a storm's fixes, with who gave it and whether it is in force."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
 
+from forecasting.desk.editing import VALUE_PARTS
 from forecasting.tracks import in_force, working
 from forecasting.tracks.conflicts import Cause, Version, conflicts
 from forecasting.tracks.record import Action, Rank, Record
@@ -26,34 +28,50 @@ SOURCES = {
 }
 
 
+def _in_force_but_for(lost_parts: list[str]) -> str:
+    return f"{IN_FORCE} but for its {' and '.join(lost_parts)}" if lost_parts else IN_FORCE
+
+
+def _report_status(report: Any, is_best: bool, deciding: dict[str, Any]) -> str:
+    overruled = set(deciding) - {"removed"}
+    is_removed = "removed" in deciding and deciding["removed"].removed
+    if is_best and not report.withdrawn and not is_removed and not overruled >= VALUE_PARTS:
+        return _in_force_but_for(sorted(overruled))
+    if report.undone:
+        return "undone"
+    return "withdrawn" if report.withdrawn else "superseded"
+
+
+def _what_it_says(report: Any) -> tuple[str, int, bool]:
+    return str(Version.of(report)), report.rank, report.undone
+
+
 def _report_rows(reports: list[Any], deciding: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Of one fix's ranked reports. Each deck repeats the one before, so a run of equal ones is listed once."""
-    best, overruled = reports[-1], set(deciding) - {"removed"}
-    gone = "removed" in deciding and deciding["removed"].removed
-    previous: dict[str, Any] = {}
-    for report in sorted(reports, key=lambda each: each.file):
-        row = report._asdict() | {"source": SOURCES[report.rank], "file": report.file_name, "removed": False}
-        row["status"] = "undone" if report.undone else "withdrawn" if report.withdrawn else "superseded"
-        row["said"] = str(Version.of(report)), report.rank, report.undone
-        if report is best and not report.withdrawn and not gone and len(overruled) < 3:
-            row["status"] = f"{IN_FORCE} but for its {' and '.join(sorted(overruled))}" if overruled else IN_FORCE
-        if row["said"] != previous.get("said"):
-            yield from [previous] * bool(previous)
-            previous = row
-        elif row["status"].startswith(IN_FORCE):
-            previous["status"] = row["status"]
-    yield previous
+    best = reports[-1]
+    for _, equal in groupby(sorted(reports, key=lambda each: each.file), _what_it_says):
+        run = list(equal)
+        first = run[0]
+        statuses = [_report_status(report, report is best, deciding) for report in run]
+        status = next((each for each in statuses if each.startswith(IN_FORCE)), statuses[0])
+        origin = {"source": SOURCES[first.rank], "file": first.file_name}
+        yield first._asdict() | origin | {"removed": False, "status": status}
+
+
+def _edit_status(edit: Any, deciding: dict[str, Any], proposals: set[int]) -> str:
+    if edit.undone:
+        return "undone"
+    if edit.action == Action.PROPOSE:
+        return "in conflict" if edit.change in proposals else "settled"
+    if not any(edit is each for each in deciding.values()):
+        return "superseded"
+    return _in_force_but_for([part for part in edit.parts.split() if deciding.get(part) is not edit])
 
 
 def _edit_rows(edits: list[Any], deciding: dict[str, Any], proposals: set[int]) -> Iterator[dict[str, Any]]:
     for edit in edits:
         if edit.action in (Action.SET, Action.PROPOSE):
-            status = IN_FORCE if any(edit is each for each in deciding.values()) else "superseded"
-            if status == IN_FORCE and (lost := [part for part in edit.parts.split() if deciding.get(part) is not edit]):
-                status = f"{IN_FORCE} but for its {' and '.join(lost)}"
-            if edit.action == Action.PROPOSE:
-                status = "in conflict" if edit.change in proposals else "settled"
-            yield edit._asdict() | {"source": HAND_EDIT, "file": "", "status": "undone" if edit.undone else status}
+            yield edit._asdict() | {"source": HAND_EDIT, "file": "", "status": _edit_status(edit, deciding, proposals)}
 
 
 def history(record: Record) -> pd.DataFrame:

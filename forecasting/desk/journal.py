@@ -9,13 +9,15 @@ from enum import StrEnum
 
 import pandas as pd
 
-from forecasting.desk import listing
+from forecasting.desk import facts, listing
 from forecasting.desk.database import Desk
 from forecasting.desk.sql import AMONG, insert_one, listed, query
 from forecasting.support.errors import InputError
 from forecasting.tracks.schema import COUNT, FLAG, TEXT, TIME, Schema
 
 CHANGES = Schema({"change": COUNT, "saved_at": TIME, "author": TEXT, "kind": TEXT, "text": TEXT, "undone": FLAG})
+Rows = dict[str, list[int]]
+"""Row numbers, by table."""
 
 
 class ChangeKind(StrEnum):
@@ -72,19 +74,29 @@ def begin(
     return Change(number, kind, text)
 
 
+def state_facts(
+    db: sqlite3.Connection, kind: ChangeKind, text: str, author: str, key: int, statements: list[facts.Statement]
+) -> Change:
+    """Make a whole change that only states facts of one storm."""
+    change = begin(db, kind, text, author, [key])
+    facts.state(db, change.number, key, statements)
+    listing.refresh(db, change.number, [key])
+    return change
+
+
 def reword(db: sqlite3.Connection, change: Change, text: str) -> Change:
     """For a change whose effect is known only once it has been made."""
     db.execute("UPDATE changes SET text = ? WHERE change = ?", (text, change.number))
     return Change(change.number, change.kind, text)
 
 
-def move(db: sqlite3.Connection, change: int, rows: dict[str, list[int]], source: int, target: int) -> None:
+def move(db: sqlite3.Connection, change: int, rows: Rows, source: int, target: int) -> None:
     """Give rows of each table to another storm, and note which, so that they can be given back."""
     _reassign(db, rows, target)
     db.execute("UPDATE changes SET moves = ? WHERE change = ?", (json.dumps([source, target, rows]), change))
 
 
-def _reassign(db: sqlite3.Connection, rows: dict[str, list[int]], key: int) -> None:
+def _reassign(db: sqlite3.Connection, rows: Rows, key: int) -> None:
     for table, numbers in rows.items():
         db.execute(f"UPDATE {table} SET key = ? WHERE row {AMONG}", (key, listed(numbers)))
 
@@ -99,36 +111,58 @@ def changes(desk: Desk, key: int | None = None, after: int = 0) -> pd.DataFrame:
         )
 
 
-def _about(db: sqlite3.Connection, table: str, merge: int, key: int, moved: dict[str, list[int]]) -> list[int]:
-    """The edits, drafts or issued forecasts since a merge that are about fixes which only the absorbed storm had."""
-    fixes: dict[bool, set[tuple[str, int]]] = {True: set(), False: set()}
-    for said, saved in (("observations", "observations JOIN files USING (file)"), ("edits", "edits")):
-        sql = f"SELECT row {AMONG}, agency, time FROM {saved} WHERE key = ? AND change < ?"
-        for absorbed, agency, time_s in db.execute(sql, (listed(moved[said]), key, merge)):
-            fixes[bool(absorbed)].add((agency, time_s))
-    theirs, when = fixes[True] - fixes[False], "time" if table == "edits" else "base_time"
-    since = db.execute(f"SELECT row, agency, {when} FROM {table} WHERE key = ? AND change > ?", (key, merge))
-    return [row for row, agency, time_s in since if (agency, time_s) in theirs]
+def _fixes_only_absorbed(db: sqlite3.Connection, merge: int, key: int, moved: Rows) -> set[tuple[str, int]]:
+    """The agencies and times of the fixes that the absorbed storm had before a merge, and the other lacked."""
+    absorbed: set[tuple[str, int]] = set()
+    own: set[tuple[str, int]] = set()
+    for table, with_change in (("observations", "observations JOIN files USING (file)"), ("edits", "edits")):
+        sql = f"SELECT row {AMONG}, agency, time FROM {with_change} WHERE key = ? AND change < ?"
+        for was_moved, agency, time_s in db.execute(sql, (listed(moved[table]), key, merge)):
+            (absorbed if was_moved else own).add((agency, time_s))
+    return absorbed - own
 
 
-def _move_back(db: sqlite3.Connection, number: int, kind: str, moves: str) -> None:
-    source, target, rows = json.loads(moves)
+def _rows_to_unmerge(db: sqlite3.Connection, merge: int, key: int, moved: Rows) -> Rows:
+    """Later edits, drafts and issued forecasts go back too, if they are about fixes that came with the merge."""
+    absorbed_fixes = _fixes_only_absorbed(db, merge, key, moved)
+    rows = dict(moved)
+    for table, when in (("edits", "time"), ("ledger", "base_time"), ("drafts", "base_time")):
+        since = db.execute(f"SELECT row, agency, {when} FROM {table} WHERE key = ? AND change > ?", (key, merge))
+        rows[table] = moved[table] + [row for row, agency, time_s in since if (agency, time_s) in absorbed_fixes]
+    return rows
+
+
+def _rows_to_unsplit(db: sqlite3.Connection, key: int, moved: Rows) -> Rows:
+    """What the new storm has gained since goes back with it."""
+    return {table: [row for [row] in db.execute(f"SELECT row FROM {table} WHERE key = ?", (key,))] for table in moved}
+
+
+def _check_no_later_move(db: sqlite3.Connection, number: int, keys: list[int]) -> None:
     later = db.execute(
         f"""SELECT change, text FROM changes JOIN touches USING (change)
         WHERE change > ? AND moves IS NOT NULL AND undone_by IS NULL AND key {AMONG} ORDER BY change DESC""",
-        (number, listed([source, target])),
+        (number, listed(keys)),
     ).fetchone()
     if later:
-        raise InputError(f"Change {later[0]} builds on this one, so undo it first: {later[1]}")
-    if kind == ChangeKind.SPLIT:  # What the new storm has gained since goes back with it.
-        rows = {
-            table: [row for [row] in db.execute(f"SELECT row FROM {table} WHERE key = ?", (target,))] for table in rows
-        }
+        later_number, text = later
+        raise InputError(f"Change {later_number} builds on this one, so undo it first: {text}")
+
+
+def _move_back(db: sqlite3.Connection, number: int, kind: str, moves: str) -> None:
+    source, target, moved = json.loads(moves)
+    _check_no_later_move(db, number, [source, target])
+    if kind == ChangeKind.SPLIT:
+        _reassign(db, _rows_to_unsplit(db, target, moved), source)
     else:
-        rows |= {
-            table: rows[table] + _about(db, table, number, target, rows) for table in ("edits", "ledger", "drafts")
-        }
-    _reassign(db, rows, source)
+        _reassign(db, _rows_to_unmerge(db, number, target, moved), source)
+
+
+def _holders(db: sqlite3.Connection, number: int) -> set[int]:
+    """The storms that now hold a change's rows, which a merge or a split may have moved."""
+    sql = """SELECT key FROM observations JOIN files USING (file) WHERE change = :number
+        UNION SELECT key FROM edits WHERE change = :number UNION SELECT key FROM guidance WHERE change = :number
+        UNION SELECT key FROM environment WHERE change = :number UNION SELECT key FROM drafts WHERE change = :number"""
+    return {key for [key] in db.execute(sql, {"number": number})}
 
 
 def undo(desk: Desk, number: int, author: str = "") -> Change:
@@ -142,18 +176,9 @@ def undo(desk: Desk, number: int, author: str = "") -> Change:
             raise InputError(_LASTING.get(kind, f"Change {number} is already undone."))
         if moves:
             _move_back(db, number, kind, moves)
-        keys = [key for [key] in db.execute("SELECT key FROM touches WHERE change = ?", (number,))]
+        touched = {key for [key] in db.execute("SELECT key FROM touches WHERE change = ?", (number,))}
+        keys = touched | _holders(db, number)
         change = begin(db, ChangeKind.UNDO, f"Undid change {number}: {text}", author, keys)
         db.execute("UPDATE changes SET undone_by = ? WHERE change = ?", (change.number, number))
-        # A merge or a split may since have moved this change's rows to another storm.
-        holders = db.execute(
-            """SELECT key FROM observations JOIN files USING (file) WHERE change = :number
-            UNION SELECT key FROM edits WHERE change = :number UNION SELECT key FROM guidance WHERE change = :number
-            UNION SELECT key FROM environment WHERE change = :number
-            UNION SELECT key FROM drafts WHERE change = :number""",
-            {"number": number},
-        )
-        keys = list({*keys, *(key for [key] in holders)})
-        db.executemany("INSERT OR IGNORE INTO touches VALUES (?, ?)", [(key, change.number) for key in keys])
         listing.refresh(db, change.number, keys)
     return change

@@ -59,7 +59,9 @@ def _assign_ids(db: sqlite3.Connection, words: Iterable[str]) -> None:
 def _state(known: Facts, has_content: bool) -> State:
     if known.merged_into is not None:
         return State.MERGED
-    return State.REMOVED if known.removed else State.KEPT if has_content else State.EMPTY
+    if known.removed:
+        return State.REMOVED
+    return State.KEPT if has_content else State.EMPTY
 
 
 def _summaries(record: Record) -> dict[int, dict[str, object]]:
@@ -95,19 +97,20 @@ def _lines(db: sqlite3.Connection, known: dict[int, Facts], record: Record) -> I
 
 
 def refresh(db: sqlite3.Connection, change: int, keys: Iterable[int], record: Record | None = None) -> None:
-    """Bring storms' lines up to date. `record`, if at hand, is all that is said of them, with their keys as ids."""
+    """Bring storms' lines up to date. `record`, if given, is all that is said of them, with their keys as ids."""
     known = facts.load(db, keys)
     record = loading.record(db, {key: str(key) for key in known}, known) if record is None else record
     [saved_at] = db.execute("SELECT saved_at FROM changes WHERE change = ?", (change,)).fetchone()
     contested_words: set[str] = set()
     for key, line in _lines(db, known, record):
         before = db.execute("SELECT wanted_id, name, state FROM storms WHERE key = ?", (key,)).fetchone()
+        old_id, old_name, _ = before
         # A storm keeps its id when the save that gave it is undone and later ones stand.
-        line |= {"wanted_id": line["wanted_id"] or before[0], "change": change, "saved_at": saved_at}
+        line |= {"wanted_id": line["wanted_id"] or old_id, "change": change, "saved_at": saved_at}
         settings = ", ".join(f'"{name}" = :{name}' for name in line)
         db.execute(f"UPDATE storms SET {settings} WHERE key = :key", line | {"key": key})
         if before != (line["wanted_id"], line["name"], line["state"]):
-            contested_words |= {*before[:2], line["wanted_id"], line["name"]}
+            contested_words |= {old_id, old_name, line["wanted_id"], line["name"]}
             db.execute("UPDATE storms SET storm = wanted_id WHERE key = ? AND storm = ''", (key,))
     if contested_words:
         _assign_ids(db, contested_words)

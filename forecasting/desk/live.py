@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from forecasting.desk import facts, journal, listing, loading
+from forecasting.desk import facts, journal, loading
 from forecasting.desk.database import Desk
 from forecasting.desk.facts import Fact
 from forecasting.desk.journal import Change, ChangeKind
@@ -97,7 +97,8 @@ def _has_revived(db: sqlite3.Connection, key: int, closed_after_s: float) -> boo
     """Whether a fix since the closing has gale force, and a stronger wind than the last before it."""
     fixes = working_tracks(loading.record(db, {key: str(key)})).fixes
     is_later = fixes["time"] > moment(closed_after_s)
-    closing_kt, peak_since_kt = fixes.loc[~is_later, "wind_kt"].tail(1), fixes.loc[is_later, "wind_kt"].max()
+    closing_kt = fixes.loc[~is_later, "wind_kt"].tail(1)
+    peak_since_kt = fixes.loc[is_later, "wind_kt"].max()
     return bool(peak_since_kt >= GALE_KT and (peak_since_kt > closing_kt).all())
 
 
@@ -130,15 +131,6 @@ def is_closed(desk: Desk, key: int) -> bool:
         return bool(_closed(db, [key]))
 
 
-def _mark(
-    db: sqlite3.Connection, kind: ChangeKind, text: str, author: str, storm: Entry, after_s: float | None
-) -> Change:
-    change = journal.begin(db, kind, text, author, [storm.key])
-    facts.state(db, change.number, storm.key, [(Fact.CLOSED_AFTER_S, after_s)])
-    listing.refresh(db, change.number, [storm.key])
-    return change
-
-
 def close(desk: Desk, key: int, author: str = "") -> Change:
     """Take a storm off the board. It stays on the desk, and is live again if it strengthens at gale force or above."""
     with desk.writing() as db:
@@ -146,7 +138,8 @@ def close(desk: Desk, key: int, author: str = "") -> Change:
         if _closed(db, [key]):
             raise InputError(f"{storm.title} is already closed.")
         [end_s] = db.execute('SELECT "end" FROM storms WHERE key = ?', (key,)).fetchone()
-        return _mark(db, ChangeKind.CLOSE, f"Closed {storm.title}.", author, storm, end_s)
+        text = f"Closed {storm.title}."
+        return journal.state_facts(db, ChangeKind.CLOSE, text, author, key, [(Fact.CLOSED_AFTER_S, end_s)])
 
 
 def reopen(desk: Desk, key: int, author: str = "") -> Change:
@@ -155,5 +148,7 @@ def reopen(desk: Desk, key: int, author: str = "") -> Change:
         storm = loading.kept(db, key)
         if not _closed(db, [key]):
             raise InputError(f"{storm.title} is not closed. A storm that has gone quiet comes back with its next fix.")
-        quiet = "" if key in _active(db, time.time()) else " It is not live until it has a new real-time fix."
-        return _mark(db, ChangeKind.REOPEN, f"Reopened {storm.title}.{quiet}", author, storm, None)
+        text = f"Reopened {storm.title}."
+        if key not in _active(db, time.time()):
+            text += " It is not live until it has a new real-time fix."
+        return journal.state_facts(db, ChangeKind.REOPEN, text, author, key, [(Fact.CLOSED_AFTER_S, None)])

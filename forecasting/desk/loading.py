@@ -32,6 +32,13 @@ class State(StrEnum):
     """All that it held was undone."""
 
 
+_FATES = {
+    State.REMOVED: "has been removed from the desk",
+    State.MERGED: "has been merged into another storm",
+    State.EMPTY: "is no longer on the desk",
+}
+
+
 @dataclass(frozen=True)
 class Entry:
     """A storm's line in the desk's list."""
@@ -62,10 +69,10 @@ def entry(db: sqlite3.Connection, key: int) -> Entry | None:
 def kept(db: sqlite3.Connection, key: int) -> Entry:
     """The storm that someone is about to change, which a colleague may just have taken away."""
     found = entry(db, key)
-    if found is None or found.state != State.KEPT:
-        fate = {State.REMOVED: "has been removed from the desk", State.MERGED: "has been merged into another storm"}
-        what = f"{found.title} {fate.get(found.state, 'is no longer on the desk')}" if found else "This storm is gone"
-        raise InputError(f"{what}, so nothing was saved.")
+    if found is None:
+        raise InputError("This storm is gone, so nothing was saved.")
+    if found.state != State.KEPT:
+        raise InputError(f"{found.title} {_FATES[found.state]}, so nothing was saved.")
     return found
 
 
@@ -83,6 +90,6 @@ def record(db: sqlite3.Connection, storm_of: Mapping[int, str], known: Mapping[i
     known = facts.load(db, storm_of) if known is None else known
     storms = facts.as_storms({storm: known[key] for key, storm in storm_of.items()})
     reports, edits = _rows(db, REPORTS, _REPORTS, storm_of), _rows(db, EDITS, _EDITS, storm_of)
-    if len(environment := _rows(db, ENVIRONMENT, shear.SELECT.format(among=AMONG), storm_of)):
+    if len(environment := _rows(db, ENVIRONMENT, shear.SELECT, storm_of)):
         environment = environment.drop_duplicates(ENVIRONMENT_POINT, keep="last", ignore_index=True)
     return Record(storms, reports, edits, environment=environment)

@@ -31,6 +31,8 @@ from forecasting.tracks.tables import GUIDANCE
 _OLD_TABLES = ("storms", "revisions", "labels", "issued")
 _OLD_INDEXES = ("storms_by_recency", "storms_by_time")
 _VALUES = ("lat", "lon", "wind")
+_LONG_AGO_S = -(2**34)
+"""Earlier than any fix."""
 _OBSERVE = """INSERT INTO observations (key, agency, time, lat, lon, wind, rank, reach, file, unit, minutes, deck, line)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'kt', 1, '', 0)"""
 
@@ -53,13 +55,17 @@ class _Revision(NamedTuple):
         return self.storm, self.source, self.time
 
     @property
+    def track(self) -> tuple[str, str]:
+        return self.storm, self.source
+
+    @property
     def version(self) -> Version:
         lat, lon, wind = (math.nan if value is None else value for value in (self.lat, self.lon, self.wind_kt))
         return Version(lat, lon, wind, "kt", 1, bool(self.removed))
 
 
 @dataclass
-class _Replay:
+class _SaveReplay:
     """The old desk's saves, made again in order."""
 
     db: sqlite3.Connection
@@ -97,18 +103,26 @@ class _Replay:
             **said,
         )
 
+    def _verb(self, row: _Revision) -> str:
+        if (earlier := self.standing.get(row.fix)) is None:
+            return "Added"
+        if row.removed:
+            return "Removed"
+        return "Restored" if earlier.removed else "Corrected"
+
     def hand_edit(self, row: _Revision) -> None:
         was, now = self.standing.get(row.fix, row).version, row.version
-        parts = {part for part in (*_VALUES, "removed") if repr(getattr(was, part)) != repr(getattr(now, part))}
-        verb = "Removed" if now.removed else "Restored" if was.removed else "Corrected"
-        text = f"{verb if row.fix in self.standing else 'Added'} the fix at {iso(moment(row.time))}."
+        # By `repr`, two missing values are equal.
+        changed = {part for part in (*_VALUES, "removed") if repr(getattr(was, part)) != repr(getattr(now, part))}
+        parts = changed or set(_VALUES)
+        text = f"{self._verb(row)} the fix at {iso(moment(row.time))}."
         change = journal.begin(self.db, ChangeKind.EDIT, text, row.author, [self.key_of[row.storm]], row.saved_at)
-        self._edit(row, Action.SET, parts or set(_VALUES), change.number)
-        self.edited[row.fix] |= parts or set(_VALUES)
+        self._edit(row, Action.SET, parts, change.number)
+        self.edited[row.fix] |= parts
 
     def _observe(self, row: _Revision, rank: Rank, file: int) -> None:
         values = (self.key_of[row.storm], row.source, row.time, row.lat, row.lon, row.wind_kt, rank.value)
-        self.db.execute(_OBSERVE, (*values, self.reach.get(row.fix[:2], -(2**34)), file))
+        self.db.execute(_OBSERVE, (*values, self.reach.get(row.track, _LONG_AGO_S), file))
 
     def _guidance(self, rows: list[_Revision], change: int, file: int) -> None:
         points = pd.DataFrame(rows).rename(columns={"source": "aid", "wind_kt": "wind"})
@@ -126,7 +140,7 @@ class _Replay:
         observed = [row for row in rows if row.base_time is None]
         # A reach that never falls keeps the saves in their old order. A fix that was removed may be misdated.
         for row in (row for row in observed if row.fix in self.lasting):
-            self.reach[row.fix[:2]] = max(row.time, self.reach.get(row.fix[:2], row.time))
+            self.reach[row.track] = max(row.time, self.reach.get(row.track, row.time))
         for row in observed:
             self._observe(row, Rank.FINAL if row.final else Rank.TRACK, file)
             if parts := self.edited.pop(row.fix, None):
@@ -157,7 +171,9 @@ def _statements(old: Any, real_agencies: set[str]) -> Iterator[Statement]:
     """The working track is the one that format 1 showed."""
     yield Fact.WANTED_ID, old["storm"]
     yield (Fact.FALLBACK if old["unnamed"] else Fact.ID), old["storm"]
-    yield from ((Fact.ID, old["atcf_id"]), (Fact.ATCF_ID, old["atcf_id"])) if old["atcf_id"] else ()
+    if old["atcf_id"]:
+        yield Fact.ID, old["atcf_id"]
+        yield Fact.ATCF_ID, old["atcf_id"]
     yield Fact.GIVEN_NAME, "" if ids.is_placeholder(old["name"]) else old["name"]
     yield Fact.ARCHIVE_ID, old["archive_id"]
     yield Fact.TRACK, old["agency"] if old["agency"] in real_agencies else None
@@ -202,29 +218,39 @@ def _typed_on_aid(db: sqlite3.Connection, shown: dict[str, str]) -> set[str]:
     }
 
 
+def _lasting_fixes(db: sqlite3.Connection) -> set[tuple[str, str, int]]:
+    """Those whose last revision did not remove them."""
+    observed = "SELECT storm, source, time, removed FROM old_revisions WHERE base_time IS NULL ORDER BY revision"
+    is_removed = {(storm, source, time_s): removed for storm, source, time_s, removed in db.execute(observed)}
+    return {fix for fix, removed in is_removed.items() if not removed}
+
+
+def _old_saves(db: sqlite3.Connection) -> Iterator[list[_Revision]]:
+    rows = db.execute(f"SELECT {', '.join(_Revision._fields)} FROM old_revisions ORDER BY revision")
+    for _, revisions in groupby(map(_Revision._make, rows), lambda row: (row.saved_at, row.author)):
+        yield list(revisions)
+
+
+def _state_facts(replay: _SaveReplay, storms: list[Any], change: int) -> None:
+    agencies = defaultdict(set)
+    for storm, agency, _ in replay.lasting:
+        agencies[storm].add(agency)
+    for old in storms:
+        facts.state(replay.db, change, replay.key_of[old["storm"]], _statements(old, agencies[old["storm"]]))
+
+
 def _convert(db: sqlite3.Connection) -> None:
     storms = _old_rows(db, "SELECT * FROM old_storms ORDER BY saved_at")
     key_of = {old["storm"]: listing.new_key(db, moment(old["first_time"])) for old in storms}
-    observed = "SELECT storm, source, time, removed FROM old_revisions WHERE base_time IS NULL ORDER BY revision"
-    lasting = {
-        fix for fix, removed in {tuple(fix): removed for *fix, removed in db.execute(observed)}.items() if not removed
-    }
     shown = {old["storm"]: old["agency"] or "" for old in storms}
-    replay = _Replay(db, key_of, lasting, shown, _typed_on_aid(db, shown))
-    revisions = map(
-        _Revision._make, db.execute(f"SELECT {', '.join(_Revision._fields)} FROM old_revisions ORDER BY revision")
-    )
-    for _, rows in groupby(revisions, lambda row: (row.saved_at, row.author)):
-        replay.step(list(rows))
+    replay = _SaveReplay(db, key_of, _lasting_fixes(db), shown, _typed_on_aid(db, shown))
+    for revisions in _old_saves(db):
+        replay.step(revisions)
     for old in _old_rows(db, "SELECT * FROM old_issued ORDER BY number"):
         _issue(db, old, key_of.get(old["storm"]))
     change = journal.begin(db, ChangeKind.UPGRADE, "Upgraded the desk to format 2.", "", key_of.values()).number
     replay.keep_unplaced(change)
-    agencies = defaultdict(set)
-    for storm, agency, _ in lasting:
-        agencies[storm].add(agency)
-    for old in storms:
-        facts.state(db, change, key_of[old["storm"]], _statements(old, agencies[old["storm"]]))
+    _state_facts(replay, storms, change)
     db.execute("INSERT INTO labels SELECT storm, name, atcf_id, ? FROM old_labels", (change,))
     listing.refresh(db, change, key_of.values())
     # The dashboard opens on the storm that was changed last, and an upgrade is no change to any one storm.

@@ -78,11 +78,10 @@ class StormPlan:
 
     def _changes(self) -> Iterator[str]:
         for tally, thing in ((self.fixes, "fix"), (self.guidance, "guidance point"), (self.shear, "shear value")):
-            yield from (
-                f"{count(number, thing)} {what}"
-                for what, number in vars(tally).items()
-                if number and what != "unchanged"
-            )
+            if tally.added:
+                yield f"{count(tally.added, thing)} added"
+            if tally.revised:
+                yield f"{count(tally.revised, thing)} revised"
         if self.withdrawn:
             yield f"{count(self.withdrawn, 'fix')} withdrawn"
         if self.outranked:
@@ -95,9 +94,10 @@ class StormPlan:
         changes = ", ".join(self._changes()) or "no fix changes"
         if self.fate == Fate.NEW:
             yield f"New storm {self.title}: {changes}."
+        elif self.was != self.storm:
+            yield f"Joins {self.was}, which becomes {self.title}: {changes}."
         else:
-            renamed = f", which becomes {self.title}" if self.was != self.storm else ""
-            yield f"Joins {self.was if renamed else self.title}{renamed}: {changes}."
+            yield f"Joins {self.title}: {changes}."
         if self.working is None:
             yield "It has only guidance: it needs a fix before it can be forecast."
         for agency in self.offered:
@@ -166,10 +166,12 @@ class Plan:
         stated = any(each.statements for each in self.by_storm)
         return not (stated or self.labels or len(self.new_reports) or len(self.after.guidance) or len(self.new_shear))
 
+    def _storms_met(self) -> list[tuple[str, int | None, int]]:
+        return [(each.storm, each.key, each.seen) for each in self.by_storm]
+
     def same_as(self, other: "Plan") -> bool:
         """Whether the same files, planned at two moments, meet the same storms in the same state."""
-        ours, theirs = ([(each.storm, each.key, each.seen) for each in plan.by_storm] for plan in (self, other))
-        return ours == theirs and self.displaced == other.displaced
+        return self._storms_met() == other._storms_met() and self.displaced == other.displaced
 
     def sentences(self) -> list[str]:
         displaced = [f"The earlier {old} is listed as {new} from now on." for old, new in self.displaced]
@@ -177,8 +179,10 @@ class Plan:
 
     def __str__(self) -> str:
         parts = [f"{count(self.added, 'point')} added, {self.revised:,} revised, {self.unchanged:,} already known"]
-        parts += [f"{count(self.withdrawn, 'fix')} withdrawn"] * bool(self.withdrawn)
-        parts += [f"{count(len(self.conflicts), 'conflict')} to settle"] * bool(self.conflicts)
+        if self.withdrawn:
+            parts.append(f"{count(self.withdrawn, 'fix')} withdrawn")
+        if self.conflicts:
+            parts.append(f"{count(len(self.conflicts), 'conflict')} to settle")
         if archived := sum(each.fate == Fate.ARCHIVE for each in self.by_storm):
             parts.append(f"{count(archived, 'storm')} in the archive, with the bundled fixes kept")
         return f"{count(len(self.storms), 'storm')}: {'; '.join(parts)}."

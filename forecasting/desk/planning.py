@@ -11,7 +11,7 @@ from forecasting.desk import bundled, cycles, differences, facts, journal, placi
 from forecasting.desk.facts import Fact, Statement
 from forecasting.desk.placing import Home, Neighbours
 from forecasting.desk.plan import DIFFERENCES, Effect, Fate, Plan, StormPlan, Tally
-from forecasting.desk.sql import moment
+from forecasting.desk.sql import moment_of_hours
 from forecasting.reading.read import Reading
 from forecasting.tracks import archive, matching, selection
 from forecasting.tracks.conflicts import Conflict, conflicts
@@ -21,12 +21,16 @@ from forecasting.tracks.tables import ENVIRONMENT, ENVIRONMENT_POINT
 
 
 def _span(reading: Reading, storms: list[str]) -> tuple[pd.Timestamp, pd.Timestamp]:
-    times_h = [reading.courses[storm].time_h[end] for storm in storms or reading.courses for end in (0, -1)]
-    return moment(3600 * min(times_h)), moment(3600 * max(times_h))
+    """Of these storms of the reading, or of all if none is named."""
+    first_h, last_h = placing.span_h(reading, storms or reading.courses)
+    return moment_of_hours(first_h), moment_of_hours(last_h)
 
 
 def _archive_plans(reading: Reading, archive_id: dict[str, str], storms: set[str]) -> list[StormPlan]:
-    sizes, plans = Counter(reading.record.reports["storm"]) if storms else Counter(), {}
+    if not storms:
+        return []
+    sizes = Counter(reading.record.reports["storm"])
+    plans = {}
     for storm in sorted(storms):
         name = archive.names().get(archive_id[storm]) or reading.identities[storm].name
         tally = Tally(unchanged=sizes[storm])
@@ -45,11 +49,11 @@ def _statements(
     home: Home, reading: Reading, archive_id: dict[str, str], near: Neighbours, working: str | None
 ) -> Iterator[Statement]:
     if home.given:
-        is_latest = home.entry is None or _span(reading, home.given)[1] >= moment(
-            3600 * near.courses[home.label].time_h[-1]
-        )
+        _, end = _span(reading, home.given)
+        is_latest = home.entry is None or end >= moment_of_hours(near.courses[home.label].time_h[-1])
         yield from placing.naming(home, reading, is_latest)
-    yield from ((Fact.ARCHIVE_ID, archive_id[storm]) for storm in home.given[:1] if storm in archive_id)
+        if home.given[0] in archive_id:
+            yield Fact.ARCHIVE_ID, archive_id[home.given[0]]
     if name := bundled.inherited_name(reading, home.given, archive_id, home.facts):
         yield Fact.GIVEN_NAME, name
     if reading.options.factor is not None:
@@ -76,7 +80,7 @@ def _twins(homes: dict[str, Home], reading: Reading, near: Neighbours) -> dict[s
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _BeforeAndAfter:
     """The desk's storms without and with a reading. They go by their homes' labels."""
 
     homes: dict[str, Home]
@@ -113,9 +117,10 @@ def _with_news(homes: dict[str, Home], incoming: Record, kept: Record) -> set[st
     return news
 
 
-def _outcome(db: sqlite3.Connection, draft: Plan, storms: list[str], near: Neighbours) -> _Outcome:
+def _outcome(db: sqlite3.Connection, draft: Plan, storms: list[str], near: Neighbours) -> _BeforeAndAfter:
     homes, incoming = placing.place(draft.reading, storms, near, draft.joins)
-    kept, before = near.record.only(homes), near.fixes[near.fixes["storm"].isin(homes)]
+    kept = near.record.only(homes)
+    before = near.fixes[near.fixes["storm"].isin(homes)]
     [first_file] = db.execute("SELECT coalesce(max(file), 0) + 1 FROM files").fetchone()
     reports = incoming.reports[incoming.reports["storm"].isin(_with_news(homes, incoming, kept))]
     reports = reports.assign(file=reports["file"] + first_file, change=draft.desk_state[0] + 1)
@@ -125,12 +130,12 @@ def _outcome(db: sqlite3.Connection, draft: Plan, storms: list[str], near: Neigh
     after = Record(
         _settled_storms(homes, before), REPORTS.joined([kept.reports, reports]), kept.edits, guidance, environment
     )
-    return _Outcome(
+    return _BeforeAndAfter(
         homes, incoming, kept, before, reports, after, in_force(after), first_file, tallies, shear, shear_tallies
     )
 
 
-def _state_facts(outcome: _Outcome, reading: Reading, archive_id: dict[str, str], near: Neighbours) -> None:
+def _state_facts(outcome: _BeforeAndAfter, reading: Reading, archive_id: dict[str, str], near: Neighbours) -> None:
     """Each save that brings rows states its facts afresh, so that they outlive the undoing of an earlier one."""
     working = _real_working_agencies(outcome.fixes, outcome.after.storms)
     receiving = {*outcome.reports["storm"].unique(), *outcome.after.guidance["storm"].unique(), *outcome.shear["storm"]}
@@ -139,20 +144,27 @@ def _state_facts(outcome: _Outcome, reading: Reading, archive_id: dict[str, str]
         home.statements = statements if label in receiving or home.facts.after(statements) != home.facts else []
 
 
+def _offered_agencies(reports: pd.DataFrame, working: dict[str, str]) -> dict[str, list[str]]:
+    """For each storm, the agencies whose fixes it gains beside its working track."""
+    offered: dict[str, list[str]] = defaultdict(list)
+    real = reports.loc[reports["rank"] > Rank.LEAD_ZERO, ["storm", "agency"]]
+    for label, agency in real.drop_duplicates().to_numpy():
+        if agency != working.get(label):
+            offered[label].append(agency)
+    return offered
+
+
 def _storm_plans(
-    outcome: _Outcome, reading: Reading, id_of: dict[str, str], twins: dict[str, str]
+    outcome: _BeforeAndAfter, reading: Reading, id_of: dict[str, str], twins: dict[str, str]
 ) -> tuple[list[StormPlan], pd.DataFrame]:
     """What becomes of each storm, and the `DIFFERENCES` of all."""
     effects, fix_tallies = differences.of_fixes(outcome.incoming.reports, outcome.before, outcome.fixes)
     effect_counts = Counter(zip(effects["storm"], effects["effect"], strict=True))
     working = selection.working_agencies(outcome.fixes, outcome.after.storms)
+    offered = _offered_agencies(outcome.reports, working)
     disputes: dict[str, list[Conflict]] = defaultdict(list)
-    offered: dict[str, list[str]] = defaultdict(list)
     for conflict in outcome.new_conflicts():
         disputes[conflict.storm].append(replace(conflict, storm=id_of[conflict.storm]))
-    real = outcome.reports.loc[outcome.reports["rank"] > Rank.LEAD_ZERO, ["storm", "agency"]]
-    for label, agency in real.drop_duplicates().to_numpy():
-        offered[label] += [agency] * (agency != working.get(label))
     plans = []
     for label, home in outcome.homes.items():
         part = StormPlan(
@@ -180,7 +192,8 @@ def _storm_plans(
 
 def _desk_part(db: sqlite3.Connection, draft: Plan, storms: list[str], archive_id: dict[str, str]) -> Plan:
     """The draft, with what becomes of these storms, which are to be kept on the desk."""
-    reading, near = draft.reading, placing.neighbours(db, draft.reading, storms, draft.joins)
+    reading = draft.reading
+    near = placing.neighbours(db, reading, storms, draft.joins)
     outcome = _outcome(db, draft, storms, near)
     if (mended := outcome.without_jumps(reading)) is not reading:
         return plan(db, mended, draft.joins)

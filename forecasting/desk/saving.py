@@ -3,10 +3,12 @@
 import sqlite3
 from pathlib import PurePath
 
+import pandas as pd
+
 from forecasting.desk import cycles, facts, journal, listing, planning, shear
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import ChangeKind
-from forecasting.desk.plan import Fate, Plan
+from forecasting.desk.plan import Fate, Plan, StormPlan
 from forecasting.desk.sql import insert
 from forecasting.reading.read import Reading
 from forecasting.support.errors import InputError
@@ -29,21 +31,26 @@ def preview(desk: Desk, reading: Reading, joins: int | None = None) -> Plan:
 
 def _described(plan: Plan) -> str:
     names = [PurePath(note.subject).name for note in plan.reading.notes if note.code == Code.READ]
-    more = f" and {len(names) - _FILES_NAMED:,} more" * (len(names) > _FILES_NAMED)
-    return f"Saved {', '.join(names[:_FILES_NAMED])}{more}. {plan}"
+    named = ", ".join(names[:_FILES_NAMED])
+    if len(names) > _FILES_NAMED:
+        named += f" and {len(names) - _FILES_NAMED:,} more"
+    return f"Saved {named}. {plan}"
+
+
+def _touched(plan: Plan, new_reports: pd.DataFrame) -> list[StormPlan]:
+    """The storms that gain rows or facts, in the order in which they claimed their ids, which settles a tie."""
+    receiving = {*new_reports["storm"].unique(), *plan.after.guidance["storm"].unique(), *plan.new_shear["storm"]}
+    on_desk = (each for each in plan.by_storm if each.fate != Fate.ARCHIVE)
+    touched = (each for each in on_desk if each.statements or each.storm in receiving)
+    order = {storm: place for place, storm in enumerate(plan.after.storms["storm"])}
+    return sorted(touched, key=lambda each: order[each.storm])
 
 
 def _write(db: sqlite3.Connection, plan: Plan, author: str) -> None:
     if plan.is_idle:
         return
     reports, guidance = plan.new_reports, plan.after.guidance
-    receiving = {*reports["storm"].unique(), *guidance["storm"].unique(), *plan.new_shear["storm"]}
-    touched = [
-        each for each in plan.by_storm if each.fate != Fate.ARCHIVE and (each.statements or each.storm in receiving)
-    ]
-    # In the order in which they claimed their ids, which settles a tie.
-    order = {storm: place for place, storm in enumerate(plan.after.storms["storm"])}
-    touched.sort(key=lambda each: order[each.storm])
+    touched = _touched(plan, reports)
     key_of = {each.storm: each.key or listing.new_key(db, each.start) for each in touched}
     change = journal.begin(db, ChangeKind.IMPORT, _described(plan), author, key_of.values()).number
     for each in touched:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from forecasting.desk.sql import insert
+from forecasting.desk.sql import AMONG, insert
 from forecasting.tracks.tables import ENVIRONMENT
 
-SELECT = """SELECT key, source, base_time, time, shear_kt, shear_from_deg FROM environment JOIN changes USING (change)
-    WHERE undone_by IS NULL AND key {among} ORDER BY change, row"""
+SELECT = f"""SELECT key, source, base_time, time, shear_kt, shear_from_deg FROM environment JOIN changes USING (change)
+    WHERE undone_by IS NULL AND key {AMONG} ORDER BY change, row"""
 
 
 def store(db: sqlite3.Connection, change: int, rows: pd.DataFrame, key_of: Mapping[str, int]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,15 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 """A test of membership, whose one parameter is made by `listed`."""
 
 
+def _plain(value: object) -> object:
+    """As SQLite and JSON take it."""
+    if isinstance(value, pd.Timestamp):
+        return value.timestamp()
+    return value.item() if isinstance(value, np.generic) else value
+
+
 def listed(values: Iterable[Any]) -> str:
-    return json.dumps([value.item() if isinstance(value, np.generic) else value for value in values])
+    return json.dumps([_plain(value) for value in values])
 
 
 def seconds(times: pd.Series) -> np.ndarray:
@@ -26,6 +33,10 @@ def seconds(times: pd.Series) -> np.ndarray:
 
 def moment(stored_s: float) -> pd.Timestamp:
     return pd.Timestamp(round(stored_s * 1e6), unit="us", tz="UTC")
+
+
+def moment_of_hours(time_h: float) -> pd.Timestamp:
+    return moment(3600 * time_h)
 
 
 def query(db: sqlite3.Connection, schema: Schema, sql: str, *parameters: object) -> pd.DataFrame:
@@ -44,16 +55,19 @@ def query(db: sqlite3.Connection, schema: Schema, sql: str, *parameters: object)
     return schema.of(columns)
 
 
+def _insertion(table: str, columns: Collection[str]) -> str:
+    names = ", ".join(f'"{name}"' for name in columns)
+    slots = ", ".join("?" for _ in columns)
+    return f"INSERT INTO {table} ({names}) VALUES ({slots})"
+
+
 def insert(db: sqlite3.Connection, table: str, rows: pd.DataFrame) -> None:
     columns = [seconds(rows[name]) if rows[name].dtype.kind == "M" else rows[name].to_numpy() for name in rows]
-    names, slots = ", ".join(f'"{name}"' for name in rows), ", ".join("?" * len(columns))
     values = zip(*(column.tolist() for column in columns), strict=True)
-    db.executemany(f"INSERT INTO {table} ({names}) VALUES ({slots})", values)
+    db.executemany(_insertion(table, rows.columns), values)
 
 
 def insert_one(db: sqlite3.Connection, table: str, **values: object) -> int:
     """Gives the row's number."""
-    plain = [each.timestamp() if isinstance(each, pd.Timestamp) else each for each in values.values()]
-    plain = [each.item() if isinstance(each, np.generic) else each for each in plain]
-    cursor = db.execute(f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})", plain)
+    cursor = db.execute(_insertion(table, values), [_plain(value) for value in values.values()])
     return cursor.lastrowid or 0

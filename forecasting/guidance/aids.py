@@ -10,6 +10,8 @@ from enum import StrEnum
 from functools import cache, lru_cache
 
 from forecasting import methods
+from forecasting.desk import office
+from forecasting.desk.database import Desk
 from forecasting.reading import files
 from forecasting.support import resources
 from forecasting.support.errors import InputError
@@ -84,9 +86,6 @@ def _bundled() -> Table:
 
 def _issued_here() -> Table:
     """The names under which this office issues, so that its forecasts never count as guidance for themselves."""
-    from forecasting.desk import office
-    from forecasting.desk.database import Desk
-
     names = []
     # Files can be forecast whatever state the desk is in.
     with suppress(InputError):

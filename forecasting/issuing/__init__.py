@@ -1,1 +1,1 @@
-"""Drafts, and the ledger of issued forecasts, on the desk."""
+"""An office's forecasts on the desk: its aid name, its drafts, and the ledger of what it issued."""

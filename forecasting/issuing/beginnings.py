@@ -10,7 +10,7 @@ from forecasting.forecasts.starts import Starts
 from forecasting.guidance.aids import AidKind
 from forecasting.issuing import drafts, ledger
 from forecasting.issuing.drafts import Draft
-from forecasting.own_forecast.carrying import Units, likely_winds_kt
+from forecasting.own_forecast.carrying import Earlier, Units, likely_winds_kt
 from forecasting.own_forecast.judgement import Judgement
 from forecasting.own_forecast.track import aid_tracks
 from forecasting.predictors.inputs import LEADS_H
@@ -26,16 +26,25 @@ def earlier_draft(kept: dict[pd.Timestamp, Draft], time: pd.Timestamp) -> Draft 
 
 
 def _from_aids(start: Starts, units: Units) -> dict[str, Judgement]:
-    runs, tracks = start.runs.take(~start.runs.are(AidKind.CHANCE, AidKind.TRACK)), aid_tracks(start)
+    runs = start.runs.take(~start.runs.are(AidKind.CHANCE, AidKind.TRACK))
+    tracks = aid_tracks(start)
     winds = {name: units.winds(wind_kt) for name, wind_kt in zip(runs.name, runs.wind_kt, strict=True)}
     return {name: Judgement(winds[name], name if name in tracks else "") for name in sorted(winds) if winds[name]}
 
 
-def _from_desk(desk: Desk, storm: Entry, start: Starts, units: Units) -> dict[str, Judgement]:
-    time, found = start.fixes["time"].iloc[0], {}
+def _last_issued(desk: Desk, storm: Entry, time: pd.Timestamp) -> Earlier | None:
+    """Of those from one start, a forecaster's own comes before a model's."""
     issues = ledger.issues(desk, storm.key)
-    issues = issues[~issues["withdrawn"] & issues["base_time"].between(time - _LONGEST, time)]
-    if len(issues) and (issued := ledger.as_issued(issues.sort_values(["base_time", "own", "number"]).iloc[-1])):
+    recent = issues[~issues["withdrawn"] & issues["base_time"].between(time - _LONGEST, time)]
+    if recent.empty:
+        return None
+    return ledger.as_issued(recent.sort_values(["base_time", "own", "number"]).iloc[-1])
+
+
+def _from_desk(desk: Desk, storm: Entry, start: Starts, units: Units) -> dict[str, Judgement]:
+    time = start.fixes["time"].iloc[0]
+    found = {}
+    if issued := _last_issued(desk, storm, time):
         found[ISSUED] = issued.carried(start, units, every_lead=True)
     if draft := earlier_draft(drafts.drafts(desk, storm), time):
         found[DRAFT] = draft.content.carried(start, units)

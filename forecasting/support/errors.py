@@ -15,7 +15,8 @@ class InputError(ValueError):
     def __str__(self) -> str:
         if not self.option:
             return self.problem
-        return f"{self.problem} Settle it with ReadOptions({self.option}={'|'.join(self.choices) or True})."
+        values = "|".join(self.choices) or "True"
+        return f"{self.problem} Settle it with ReadOptions({self.option}={values})."
 
 
 class AmbiguousError(InputError):

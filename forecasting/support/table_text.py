@@ -43,7 +43,9 @@ def text_parts(table: pd.DataFrame) -> Iterator[str]:
         columns.append((np.array(cells, object), codes))
     yield " ".join(headings) + "\n"
     for part in _parts(len(table)):
-        yield "\n".join(map(" ".join, zip(*(cells[codes[part]] for cells, codes in columns), strict=True))) + "\n"
+        by_column = [cells[codes[part]] for cells, codes in columns]
+        lines = map(" ".join, zip(*by_column, strict=True))
+        yield "\n".join(lines) + "\n"
 
 
 def _csv(table: pd.DataFrame, heading: bool) -> str:
@@ -57,7 +59,8 @@ def _csv(table: pd.DataFrame, heading: bool) -> str:
         needs_quotes |= bool(distinct.str.contains(_NEEDS_QUOTES).any())
         formulas = distinct[distinct.str.startswith(tuple(FORMULA_START))]
         table[name] = texts.mask(texts.isin(formulas), "'" + texts) if len(formulas) else texts
-    quoting, buffer = "needed" if needs_quotes else "none", pa.BufferOutputStream()
+    quoting = "needed" if needs_quotes else "none"
+    buffer = pa.BufferOutputStream()
     csv.write_csv(
         pa.Table.from_pandas(_with_iso_times(table), preserve_index=False, nthreads=1),
         buffer,

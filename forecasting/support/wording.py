@@ -12,9 +12,13 @@ def position(lat: float, lon: float, *, exact: bool = False) -> str:
     """To a tenth of a degree, or with all the digits that were given."""
     if math.isnan(lat):
         return ""
-    south, east = (f"{abs(degrees):.7g}" if exact else f"{abs(degrees):.1f}" for degrees in (lat, lon))
-    return f"{south}°{'N' if lat > 0 else 'S'} {east}°{'W' if lon < 0 else 'E'}"
+    digits = ".7g" if exact else ".1f"
+    north_or_south = "N" if lat > 0 else "S"
+    east_or_west = "W" if lon < 0 else "E"
+    return f"{abs(lat):{digits}}°{north_or_south} {abs(lon):{digits}}°{east_or_west}"
 
 
 def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 'es' if thing.endswith('x') else 's'}"
+    """Such as "1 fix" or "1,200 points"."""
+    plural = f"{thing}es" if thing.endswith("x") else f"{thing}s"
+    return f"{number:,} {thing if number == 1 else plural}"

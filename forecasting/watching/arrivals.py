@@ -14,8 +14,12 @@ _HIDDEN = (".", "~$")
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
+def _size_and_date(version: str) -> str:
+    return version.rpartition(" ")[0]
+
+
 @dataclass(frozen=True)
-class Arrival:
+class WatchedFile:
     path: str
     version: str
     """It changes whenever the content may have, even if a copy keeps the size and the date."""
@@ -23,21 +27,21 @@ class Arrival:
     touched_s: float
 
     @staticmethod
-    def of(path: str, status: os.stat_result) -> "Arrival":
+    def of(path: str, status: os.stat_result) -> "WatchedFile":
         version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        return Arrival(path, version, status.st_mtime, max(status.st_mtime, status.st_ctime))
+        return WatchedFile(path, version, status.st_mtime, max(status.st_mtime, status.st_ctime))
 
     def could_have_been(self, version: str) -> bool:
         """Moving a file keeps its size and its date."""
-        return version.split()[:2] == self.version.split()[:2]
+        return _size_and_date(version) == _size_and_date(self.version)
 
     def is_unchanged(self) -> bool:
-        return Arrival.of(self.path, Path(self.path).stat()).version == self.version
+        return WatchedFile.of(self.path, Path(self.path).stat()).version == self.version
 
 
 @dataclass(frozen=True)
 class Listing:
-    files: dict[str, Arrival]
+    files: dict[str, WatchedFile]
     unreadable: dict[str, InputError]
 
 
@@ -49,12 +53,16 @@ def _is_product(entry: os.DirEntry[str]) -> bool:
     return entry.is_symlink() and Path(entry.path).resolve().with_name(MANIFEST).exists()
 
 
-def _walk(folder: str, skipped: Container[str], unreadable: dict[str, InputError]) -> Iterator[Arrival]:
+def _cannot_read(path: str, error: OSError) -> InputError:
+    return InputError(f"{path}: cannot be read ({error.strerror}). Check the folder.")
+
+
+def _walk(folder: str, skipped: Container[str], unreadable: dict[str, InputError]) -> Iterator[WatchedFile]:
     """A folder of products is never entered, whichever watcher wrote it. Nor is a link to a folder, which may loop."""
     try:
         entries = list(os.scandir(folder))
     except OSError as error:
-        unreadable[folder] = InputError(f"{folder}: cannot be read ({error.strerror}). Check the folder.")
+        unreadable[folder] = _cannot_read(folder, error)
         return
     for entry in (entry for entry in entries if not _is_passed_over(entry.name)):
         try:
@@ -62,11 +70,11 @@ def _walk(folder: str, skipped: Container[str], unreadable: dict[str, InputError
                 if entry.path not in skipped and not os.path.lexists(Path(entry.path, MANIFEST)):
                     yield from _walk(entry.path, skipped, unreadable)
             elif entry.is_file() and not _is_product(entry):
-                yield Arrival.of(entry.path, entry.stat())
+                yield WatchedFile.of(entry.path, entry.stat())
         except FileNotFoundError:
             continue
         except OSError as error:
-            unreadable[entry.path] = InputError(f"{entry.path}: cannot be read ({error.strerror}). Check the folder.")
+            unreadable[entry.path] = _cannot_read(entry.path, error)
 
 
 def listing(folder: Path, skipped: Container[str]) -> Listing:
@@ -76,13 +84,13 @@ def listing(folder: Path, skipped: Container[str]) -> Listing:
 
 
 class Settling:
-    """A file has settled once it has been still for a time: by its date, or by our own eyes if that lies ahead."""
+    """A file has settled once it has been still for a time: by its date, or by our own watching if that lies ahead."""
 
     def __init__(self, settle_s: float) -> None:
         self._settle_s = settle_s
-        self._first_seen_s: dict[Arrival, float] = {}
+        self._first_seen_s: dict[WatchedFile, float] = {}
 
-    def settled(self, arrivals: list[Arrival]) -> list[Arrival]:
+    def settled(self, arrivals: list[WatchedFile]) -> list[WatchedFile]:
         """The oldest first, so that a later file has the last word."""
         now_s = time.monotonic()
         self._first_seen_s = {each: self._first_seen_s.get(each, now_s) for each in arrivals}

@@ -16,11 +16,15 @@ _CLOSINGS = ("}", "]", ">", "//", "=")
 
 def _is_text(file: File) -> bool:
     """Archives, workbooks and BUFR say how long they are, so their readers notice a cut."""
-    return not (file.is_workbook or next(files.unpack(file), None) is not file or ecmwf.READER.recognises(file))
+    if file.is_workbook:
+        return False
+    is_archive = next(files.unpack(file), None) is not file
+    return not is_archive and not ecmwf.READER.recognises(file)
 
 
 def _count_fields(line: str) -> int:
-    return len(re.findall(r"[,;\t]", line)) + 1 if re.search(r"[,;\t]", line) else len(line.split())
+    delimited = re.split(r"[,;\t]", line)
+    return len(delimited) if len(delimited) > 1 else len(line.split())
 
 
 def _could_read_otherwise(file: File, options: ReadOptions) -> bool:

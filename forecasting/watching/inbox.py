@@ -14,14 +14,14 @@ from forecasting.reading.formats.base import ReadOptions
 from forecasting.reading.read import read
 from forecasting.support.errors import InputError
 from forecasting.watching import arrivals, endings
-from forecasting.watching.arrivals import Arrival, Listing, Settling
+from forecasting.watching.arrivals import Listing, Settling, WatchedFile
 from forecasting.watching.problems import Problems
 from forecasting.watching.receipts import Receipt, Receipts
 
 log = logging.getLogger("forecasting")
 
 
-def _whole_file(arrival: Arrival, options: ReadOptions) -> File:
+def _whole_file(arrival: WatchedFile, options: ReadOptions) -> File:
     file = files.load(arrival.path)
     if not arrival.is_unchanged():
         raise still_growing(arrival.path)
@@ -56,12 +56,13 @@ class Inbox:
 
     def __post_init__(self) -> None:
         self.problems = Problems()
-        self.unsettled: dict[str, Arrival] = {}
+        self.unsettled: dict[str, WatchedFile] = {}
 
     def take_in(self) -> list[str]:
         """Import the files that are new or changed and have settled, and give their paths."""
         self.receipts.forget_what_the_desk_lost(self.desk)
-        listing, imported = arrivals.listing(self.folder, self.skipped), []
+        listing = arrivals.listing(self.folder, self.skipped)
+        imported = []
         for arrival in self._due(listing):
             # A locked or full desk is no fault of the file's. All wait for the next round, and keep their order.
             with self.problems.containing(arrival.path, arrival.version, but=DeskError):
@@ -69,7 +70,7 @@ class Inbox:
                     imported.append(arrival.path)
         return imported
 
-    def _due(self, listing: Listing) -> list[Arrival]:
+    def _due(self, listing: Listing) -> list[WatchedFile]:
         new = {path: each for path, each in listing.files.items() if not self.receipts.covers(path, each.version)}
         self.problems.keep_only(new.keys() | listing.unreadable.keys())
         for path, error in listing.unreadable.items():
@@ -82,14 +83,14 @@ class Inbox:
         self.unsettled = waiting
         return [each for each in settled if self.problems.is_due(each.path, each.version)]
 
-    def _earlier_path(self, arrival: Arrival, file: File, listing: Listing) -> str | None:
+    def _earlier_path(self, arrival: WatchedFile, file: File, listing: Listing) -> str | None:
         """Where this very file was imported from, if it has only been touched or moved."""
         known = self.receipts.by_path
         moved = (path for path in known if path not in listing.files and arrival.could_have_been(known[path].version))
         candidates = [arrival.path] if arrival.path in known else moved
         return next((path for path in candidates if known[path].digest == file.digest), None)
 
-    def _take(self, arrival: Arrival, listing: Listing) -> bool:
+    def _take(self, arrival: WatchedFile, listing: Listing) -> bool:
         file = _whole_file(arrival, self.options)
         if earlier := self._earlier_path(arrival, file, listing):
             self.receipts.put(arrival.path, self.receipts.by_path[earlier]._replace(version=arrival.version), earlier)

@@ -41,7 +41,8 @@ class Outbox:
     def _stamps(self) -> dict[str, str]:
         """For each live storm, a text that changes with anything that its products are made from."""
         paths = (resources.home() / name for name in _OFFICE_FILES)
-        shared = self.settings, office.aid_names(self.desk), [path.exists() and path.read_bytes() for path in paths]
+        office_files = [path.exists() and path.read_bytes() for path in paths]
+        shared = self.settings, office.aid_names(self.desk), office_files
         entries = (catalogue.entry(self.desk, key) for key in live.storms(self.desk)["key"].tolist())
         return {entry.storm: digest_of(repr((entry, shared)).encode()) for entry in entries if entry}
 

@@ -15,7 +15,7 @@ log = logging.getLogger("forecasting")
 
 
 @dataclass(frozen=True)
-class _Problem:
+class _StandingProblem:
     error: InputError
     version: object
     wait_s: float
@@ -27,7 +27,7 @@ class Problems:
 
     def __init__(self, longest_wait_s: float = LAST_RETRY_S) -> None:
         self._longest_wait_s = longest_wait_s
-        self._standing: dict[str, _Problem] = {}
+        self._standing: dict[str, _StandingProblem] = {}
 
     @property
     def errors(self) -> dict[str, InputError]:
@@ -46,7 +46,7 @@ class Problems:
             log.error("%s", error, extra={"error": error})
         # A copy holds no traceback, and so none of the file that was being read.
         kept = InputError(error.problem, error.option, error.choices)
-        self._standing[subject] = _Problem(kept, version, wait_s, time.monotonic())
+        self._standing[subject] = _StandingProblem(kept, version, wait_s, time.monotonic())
 
     def clear(self, subject: str) -> None:
         self._standing.pop(subject, None)

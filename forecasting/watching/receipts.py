@@ -33,7 +33,10 @@ class Receipts:
         self._path = path
         with self._open() as db:
             rows = db.execute("SELECT * FROM receipts").fetchall()
-        self.by_path = {os.fsdecode(name): Receipt(version, digest, (n, at)) for name, version, digest, n, at in rows}
+        self.by_path = {
+            os.fsdecode(name): Receipt(version, digest, (change, saved_at))
+            for name, version, digest, change, saved_at in rows
+        }
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
@@ -66,7 +69,7 @@ class Receipts:
         """After a restore, the files that came since the backup are imported again."""
         latest = max((receipt.desk_state for receipt in self.by_path.values()), default=(0, 0.0))
         with desk.reading() as db:
-            if not _has_passed_through(db, latest):
-                self._drop(
-                    [path for path, each in self.by_path.items() if not _has_passed_through(db, each.desk_state)]
-                )
+            if _has_passed_through(db, latest):
+                return
+            lost = [path for path, each in self.by_path.items() if not _has_passed_through(db, each.desk_state)]
+        self._drop(lost)

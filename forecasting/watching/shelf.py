@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from forecasting.reading.files import digest_of
 from forecasting.support import atomic
@@ -26,13 +27,19 @@ def file_stem(storm: str) -> str:
     return f"{plain}-{digest_of(storm.encode())[:8]}"
 
 
+class _Products(NamedTuple):
+    """One storm's line in the manifest."""
+
+    stamp: str
+    names: list[str]
+
+
 class Shelf:
     """A file is claimed in the manifest before it is written, and stamped after. So a kill leaves none unaccounted."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._entries: dict[str, tuple[str, list[str]]] = self._read()
-        """Each storm's stamp and file names."""
+        self._entries = self._read()
         atomic.drop_drafts(folder)
         self._save(self._entries)
 
@@ -40,28 +47,30 @@ class Shelf:
     def storms(self) -> set[str]:
         return set(self._entries)
 
-    def _read(self) -> dict[str, tuple[str, list[str]]]:
+    def _read(self) -> dict[str, _Products]:
         if not (path := self._folder / MANIFEST).exists():
             return {}
         try:
             listed = json.loads(path.read_bytes())
-            return {storm: (stamp, [Path(name).name for name in names]) for storm, (stamp, names) in listed.items()}
+            return {
+                storm: _Products(stamp, [Path(name).name for name in names]) for storm, (stamp, names) in listed.items()
+            }
         except (OSError, ValueError, TypeError, AttributeError):
             raise InputError(f"{path}: cannot be read. Delete it and the products beside it.") from None
 
-    def _save(self, entries: dict[str, tuple[str, list[str]]]) -> None:
+    def _save(self, entries: dict[str, _Products]) -> None:
         atomic.write_whole(self._folder / MANIFEST, json.dumps(entries).encode())
         self._entries = entries
 
     def _names(self, storm: str) -> list[str]:
-        return self._entries[storm][1] if storm in self._entries else []
+        return self._entries[storm].names if storm in self._entries else []
 
     def _delete(self, names: Iterable[str]) -> None:
         for name in names:
             (self._folder / name).unlink(missing_ok=True)
 
     def is_current(self, storm: str, stamp: str) -> bool:
-        is_stamped = storm in self._entries and self._entries[storm][0] == stamp
+        is_stamped = storm in self._entries and self._entries[storm].stamp == stamp
         return is_stamped and all((self._folder / name).exists() for name in self._names(storm))
 
     def put(self, storm: str, stamp: str, texts: Mapping[str, str]) -> list[Path]:
@@ -71,12 +80,12 @@ class Shelf:
         for path in paths:
             if path.name not in old and (path.exists() or path.is_symlink()):
                 raise InputError(f"{path}: this file is not one of {storm}'s products, so it is left alone. Move it.")
-        self._save(self._entries | {storm: (_UNFINISHED, sorted({*old, *new}))})
+        self._save(self._entries | {storm: _Products(_UNFINISHED, sorted({*old, *new}))})
         self._delete(set(old) - set(new))
         with ExitStack() as drafts:
             for path, text in paths.items():
                 drafts.enter_context(atomic.replacing(path)).write_bytes(text.encode())
-        self._save(self._entries | {storm: (stamp, new)})
+        self._save(self._entries | {storm: _Products(stamp, new)})
         return list(paths)
 
     def withdraw(self, storm: str) -> None:
