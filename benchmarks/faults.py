@@ -1,71 +1,28 @@
-"""Kill the command at random moments, and feed it more than its limits: `python -m benchmarks.faults`."""
+"""Kill Cyclocast at random moments, and feed it more than its limits: `python -m benchmarks.faults`."""
 
 import gzip
+import logging
 import os
 import random
 import resource
 import shutil
 import signal
-import sqlite3
 import subprocess
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 
 import typer
 
 import forecasting
-from benchmarks.inputs import fixes
-from forecasting.desk.database import Desk
+from benchmarks import kills
 from forecasting.support import resources
 from tests import samples
 from tests.serving import COMMAND
 
-
-def _contents() -> tuple[int, ...]:
-    desk = Desk()
-    with desk.reading() as db:
-        counts = tuple(
-            db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("storms", "observations", "edits")
-        )
-    with closing(sqlite3.connect(desk.path)) as db:
-        assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-    return counts
-
-
-def _killed(work: Callable[[], object], after_s: float | None) -> float:
-    """Do the work in a forked copy of this process, so that every moment falls in it and none in start-up."""
-    start = time.perf_counter()
-    if (child := os.fork()) == 0:
-        work()
-        os._exit(0)
-    if after_s is not None:
-        time.sleep(after_s)
-        os.kill(child, signal.SIGKILL)
-    os.waitpid(child, 0)
-    return time.perf_counter() - start
-
-
-def kill_writes(home: Path, times: int) -> None:
-    forecasting.import_files(samples.track())
-    original, before, season = (Desk().path.read_bytes(), _contents(), samples.csv(fixes("archive", 0).head(8000)))
-    works = {
-        "import": lambda: forecasting.import_files(season),
-        "save": lambda: forecasting.set_fix("A", "2027-01-26", wind=50, lat=-15, lon=-178),
-    }
-    for name, work in works.items():
-        duration_s, after, seen = _killed(work, None), _contents(), Counter()
-        for _ in range(times // len(works)):
-            Desk().path.write_bytes(original)
-            _killed(work, random.uniform(0, 1.1 * duration_s))
-            interrupted = (home / "desk.sqlite-wal").exists()
-            seen[{before: "undone" if interrupted else "not begun", after: "complete"}[_contents()]] += 1
-            (home / "desk.sqlite-wal").unlink(missing_ok=True)
-        Desk().path.write_bytes(original)
-        print(f"{name}: the desk was whole after every kill: {dict(seen)}", flush=True)
+OLD_DESK = Path(samples.__file__).with_name("fixtures") / "desk-1-busy.sqlite"
+MEMORY_CAP_BYTES = 2**31
 
 
 def kill_training(folder: Path, times: int) -> None:
@@ -79,33 +36,60 @@ def kill_training(folder: Path, times: int) -> None:
     print(f"training: the model opened after each of {times} kills", flush=True)
 
 
-def limits(folder: Path) -> None:
+def _oversized_files(folder: Path) -> list[Path]:
+    bomb, nested, endless = folder / "bomb.csv.gz", folder / "nested.zip", folder / "endless.csv"
     row = b"A,2027-01-24T00:00Z,-12.0,176.0,30\n"
-    with gzip.open(folder / "bomb.csv.gz", "wb", 1) as bomb:
-        bomb.writelines([row * 100_000] * (700 * 10**6 // len(row) // 100_000))
-    (folder / "nested.zip").write_bytes(samples.zipped("", {"inner.zip": samples.zipped("", {"a.csv": row}).data}).data)
-    (folder / "endless.csv").write_bytes(b"7" * 400 * 10**6)
-    for path in (folder / "bomb.csv.gz", folder / "nested.zip", folder / "endless.csv", Path("/dev/zero")):
-        start = time.perf_counter()
-        result = subprocess.run(
-            [*COMMAND, "forecast", path],
-            capture_output=True,
-            text=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)),
-        )
+    block = row * 100_000
+    with gzip.open(bomb, "wb", 1) as stream:
+        stream.writelines([block] * (700 * 10**6 // len(block)))
+    inner = samples.zipped("", {"a.csv": row})
+    nested.write_bytes(samples.zipped("", {"inner.zip": inner.data}).data)
+    endless.write_bytes(b"7" * 400 * 10**6)
+    return [bomb, nested, endless, Path("/dev/zero")]
+
+
+def _cap_memory() -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP_BYTES, MEMORY_CAP_BYTES))
+
+
+def exceed_limits(folder: Path) -> None:
+    for path in _oversized_files(folder):
+        start_s = time.perf_counter()
+        result = subprocess.run([*COMMAND, "forecast", path], capture_output=True, text=True, preexec_fn=_cap_memory)
         assert result.returncode == 1 and path.name in result.stderr and "Traceback" not in result.stderr, result.stderr
-        print(
-            f"refused in {time.perf_counter() - start:.1f} s under 2 GB: "
-            f"{result.stderr.strip().replace(str(folder), '')}"
-        )
+        message = result.stderr.strip().replace(str(folder), "")
+        print(f"refused in {time.perf_counter() - start_s:.1f} s under 2 GB: {message}", flush=True)
 
 
-def main(kills: int = 100, training_kills: int = 4) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        os.environ["CYCLOCAST_HOME"] = name
-        kill_writes(Path(name), kills)
-        kill_training(Path(name), training_kills)
-        limits(Path(name))
+def _in_new_home(trial: Callable[[Path], None]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["CYCLOCAST_HOME"] = str(Path(scratch, "home"))
+        trial(Path(scratch))
+
+
+def main(
+    write_kills: int = 50,
+    watch_kills: int = 20,
+    upgrade_kills: int = 50,
+    crowded_upgrades: int = 20,
+    training_kills: int = 4,
+    limits: bool = True,
+    old_desk: Path = OLD_DESK,
+) -> None:
+    """A count of 0 leaves that trial out. The old desk is any of format 1; only copies of it are upgraded."""
+    logging.disable(logging.WARNING)
+    if write_kills:
+        _in_new_home(lambda scratch: kills.kill_writes(scratch, write_kills))
+    if watch_kills:
+        _in_new_home(lambda scratch: kills.kill_watch(scratch, watch_kills))
+    if upgrade_kills:
+        _in_new_home(lambda _: kills.kill_upgrade(old_desk, upgrade_kills))
+    if crowded_upgrades:
+        _in_new_home(lambda _: kills.open_during_upgrade(old_desk, crowded_upgrades))
+    if training_kills:
+        _in_new_home(lambda scratch: kill_training(scratch, training_kills))
+    if limits:
+        _in_new_home(exceed_limits)
 
 
 if __name__ == "__main__":
