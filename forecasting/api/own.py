@@ -15,7 +15,7 @@ from forecasting.desk.journal import Change
 from forecasting.desk.loading import Entry
 from forecasting.forecasts import ingredients
 from forecasting.forecasts.starts import Starts
-from forecasting.issuing import drafts
+from forecasting.issuing import aid_names, drafts
 from forecasting.issuing.beginnings import beginnings
 from forecasting.model_files.model import Model
 from forecasting.own_forecast import forecast as own
@@ -218,4 +218,4 @@ def aid_name(name: str | None = None) -> str:
         >>> forecasting.aid_name("VMGD")
         'VMGD'
     """
-    return office.aid_name(Desk()) if name is None else office.set_aid_name(Desk(), name)
+    return office.aid_name(Desk()) if name is None else aid_names.choose(Desk(), name)
