@@ -11,4 +11,4 @@ for thread in threading.enumerate():
     if thread.name == WARM_UP:
         thread.join()
 
-app_module("frame").run()
+app_module("shell.pages").run()

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from forecasting import methods
+from forecasting.products.units import NAMED_SCALES, ExportUnits, Unit
 from forecasting.tracks.units import PER_KNOT, Scale, whole
 
 from .colours import category_colour
@@ -50,11 +51,16 @@ class Display:
         return (fix["unit"], fix["minutes"]) == (self.unit, self.minutes)
 
     @property
+    def export_units(self) -> ExportUnits:
+        """Those in which an export gives the winds as they are on screen."""
+        scale = next(name for name, each in NAMED_SCALES.items() if each == self.scale)
+        return ExportUnits(cast(Unit, self.unit), self.ten_minute, scale, self.factor)
+
+    @property
     def bounds_kt(self) -> list[float]:
-        """The category goes by the number on screen if that is in the scale's period, and else by the one given."""
-        return self.scale.bounds_kt(
-            self.factor, self.unit if self.ten_minute == self.scale.ten_minute else self.given_unit
-        )
+        """Where each category begins, as in an export."""
+        units = ExportUnits(cast(Unit, self.unit), self.ten_minute)
+        return units.bounds_kt(self.scale, self.factor, self.given_unit)
 
     @property
     def categories(self) -> list[str]:
@@ -71,19 +77,23 @@ class Display:
 
 def percent(chance: float) -> str:
     """Never a flat 0% or 100%, which no statistical model has earned."""
-    return "<1%" if chance <= 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
+    if chance <= 0.005:
+        return "<1%"
+    return ">99%" if chance >= 0.995 else f"{chance:.0%}"
 
 
 def percents(chances: np.ndarray) -> list[str]:
     """Of chances that sum to 1, rounded so that they still do."""
     whole_part, remainder = np.divmod(100 * chances / chances.sum(), 1)
-    whole_part[np.argsort(-remainder)[: round(100 - whole_part.sum())]] += 1
+    lacking = round(100 - whole_part.sum())
+    whole_part[np.argsort(-remainder)[:lacking]] += 1
     return [percent(each / 100) for each in whole_part]
 
 
 def moment(time: pd.Timestamp, year: bool = False) -> str:
     clock = f"{time:%H}Z" if time.minute == 0 else f"{time:%H:%M}Z"
-    return f"{time.day} {time:%b}{f' {time.year}' * year} {clock}"
+    date = f"{time.day} {time:%b %Y}" if year else f"{time.day} {time:%b}"
+    return f"{date} {clock}"
 
 
 def age(time: pd.Timestamp, now: pd.Timestamp) -> str:

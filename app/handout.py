@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass, field, replace
 
+from forecasting.api.browsing import Recipe
 from forecasting.forecasts.predict import Forecast
 from forecasting.forecasts.starts import Starts
 from forecasting.own_forecast.forecast import UNNAMED, OwnForecast
 from forecasting.products.units import ExportUnits
 from forecasting.tracks.tables import Tracks
 
-from .briefing import briefing
-from .case import Case
 from .display import Display
-from .storm import Recipe, Storm
+from .markup.briefing import briefing
+from .snapshots.case import Case
+from .snapshots.storm import Storm
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from contextlib import suppress
 from forecasting.support.errors import InputError
 from forecasting.tracks.units import AUSTRALIA
 
-from .case import Case
 from .display import Display
-from .parts import picker
-from .parts.storm_list import FAMOUS
+from .parts.choosing import picker
+from .parts.choosing.storm_list import FAMOUS
+from .snapshots.case import Case
 from .stepping.frames import Reel
 from .views import forecast  # noqa: F401
 

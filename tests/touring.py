@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 import forecasting
-from app.frame import PAGES
+from app.shell.pages import PAGES
 from tests import crowded, serving
 from tests.browsing import download, expect, press, visit
 

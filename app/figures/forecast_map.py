@@ -15,10 +15,10 @@ from forecasting.threats.gale_field import Polygon
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import instants, wrap
 
-from ..case import Case
 from ..colours import GALES, OBSERVED, SUBTASK_COLOURS, faded
 from ..display import Display, percent
-from ..threats import leading
+from ..snapshots.case import Case
+from ..snapshots.threats import leading
 from . import labels
 from .base import BUNDLED_NAME, Trace, bundle, line
 from .intensity import HEIGHT

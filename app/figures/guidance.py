@@ -7,9 +7,9 @@ import numpy as np
 from forecasting.guidance.aids import AidKind
 from forecasting.guidance.runs import Runs, member_winds
 
-from ..case import Case
 from ..colours import GUIDANCE_COLOURS, OBSERVED, faded
 from ..display import Display
+from ..snapshots.case import Case
 from .base import Trace, bundle, line
 
 NAMED_AIDS = len(GUIDANCE_COLOURS)

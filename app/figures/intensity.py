@@ -7,14 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forecasting import methods
+from forecasting.api.browsing import Recipe
 from forecasting.forecasts.predict import Forecast
 from forecasting.predictors.inputs import lead_index
 from forecasting.tracks.fixes import CYCLE, instants
 
-from ..case import Case
-from ..colours import METHOD_COLOURS, OBSERVED, OWN, SUBTASK_COLOURS, TRIAL, faded
+from ..colours import METHOD_COLOURS, OBSERVED, OWN, TRIAL, faded
 from ..display import METHOD_NAMES, Display, moment
-from ..storm import Recipe
+from ..snapshots.case import Case
 from . import guidance, lettering
 from .base import BOTTOM_PX, BUNDLED_NAME, Trace, axis, band, line, plotted, time_axis, top_px
 from .line_chart import line_chart
@@ -129,18 +129,20 @@ def _median(case: Case, median: np.ndarray, colour: str) -> Iterator[Trace]:
         )
 
 
-def _alternatives(case: Case, display: Display, model_colour: str) -> Iterator[Trace]:
+def _alternatives(case: Case, display: Display) -> Iterator[Trace]:
     """Our own other forecasts: the last one, the one with or without guidance, and the one behind a draft."""
     if case.row:
         earlier = Case(case.storm, case.row - 1, case.recipe)
         winds = display.wind(earlier.median_kt())
-        yield line("Previous forecast", earlier.hours, winds, faded(model_colour, 0.8), 1.5, "dot", meta="Previous")
+        yield line(
+            "Previous forecast", earlier.hours, winds, faded(case.model_colour, 0.8), 1.5, "dot", meta="Previous"
+        )
     if case.start.is_guided[0]:
         other = methods.DEFAULT if case.method == methods.CONSENSUS else methods.CONSENSUS
         label = "Cascade alone" if other == methods.DEFAULT else METHOD_NAMES[other]
         yield line(label, case.hours, display.wind(case.median_kt(Recipe(other))), METHOD_COLOURS[other], 2)
     if case.judgement:
-        yield line(METHOD_NAMES[case.method], case.hours, display.wind(case.median_kt()), model_colour, 2)
+        yield line(METHOD_NAMES[case.method], case.hours, display.wind(case.median_kt()), case.model_colour, 2)
 
 
 def _in_words(case: Case, display: Display) -> str:
@@ -155,15 +157,13 @@ def _in_words(case: Case, display: Display) -> str:
 def intensity_chart(
     case: Case, display: Display, *, hindsight: bool = True, trial: Forecast | None = None
 ) -> go.Figure:
-    is_cascade = case.method == methods.DEFAULT
-    model_colour = SUBTASK_COLOURS[case.forecast.subtask[0]] if is_cascade else METHOD_COLOURS[case.method]
-    colour = OWN if case.judgement else model_colour
+    colour = OWN if case.judgement else case.model_colour
     winds = display.wind([case.from_now(level) for level in case.forecast.outlook.quantiles_kt[0].T])
     traces = [
         *_bands(case, winds, colour),
         *guidance.traces(case, display),
         *fixes(case, display, hindsight),
-        *_alternatives(case, display, model_colour),
+        *_alternatives(case, display),
     ]
     if trial:
         tried_kt = np.r_[trial.starts.wind_kt, trial.outlook.median_kt[0]]

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 
+from forecasting.api.browsing import Recipe
 from forecasting.methods.cmtl.network import EVOLVED_UNITS, RAMP_UNITS
 from forecasting.predictors.inputs import STEP_H, SUBTASKS, lead_index
 from forecasting.tracks.fixes import CYCLE
 
-from .. import stages
-from ..case import Case
 from ..colours import METHOD_COLOURS, METHOD_DASHES, OBSERVED, faded
 from ..display import METHOD_NAMES, Display, moment
-from ..storm import Recipe
+from ..snapshots import stages
+from ..snapshots.case import Case
 from . import intensity
 from .base import Trace, figure, line
 

@@ -1,1 +1,1 @@
-"""Pieces of page that several views share, or that have a job of their own."""
+"""The pieces of which the views are made, in a folder for each task."""

@@ -8,9 +8,9 @@ import pandas as pd
 from forecasting.verification import rapid
 from forecasting.verification.cases import AID
 
-from .. import markup
 from ..colours import faded
 from ..display import Display
+from ..markup import elements
 from .names import forecast_name, rise_name
 
 STYLE = """<style>
@@ -26,9 +26,9 @@ _BEST = faded("#0072B2", 0.2)
 _BLANK = "–"
 
 
-def fitted(caption: str, heading: Sequence[str], rows: Iterable[Sequence[markup.Cell]], kind: str = "") -> str:
+def fitted(caption: str, heading: Sequence[str], rows: Iterable[Sequence[elements.Cell]], kind: str = "") -> str:
     """A table that shrinks on a narrow page. In `kind`, cc-named lets names break, and cc-wordy lets cells wrap."""
-    return f'<div class="cc-scores {kind}">{markup.table(caption, heading, rows)}</div>'
+    return f'<div class="cc-scores {kind}">{elements.table(caption, heading, rows)}</div>'
 
 
 def _error(error_kt: float, display: Display, sign: str = "") -> str:
@@ -39,7 +39,7 @@ def _share(share: float) -> str:
     return _BLANK if math.isnan(share) else f"{share:.0%}"
 
 
-def _counts(name: str, numbers: Iterable[int]) -> list[markup.Cell]:
+def _counts(name: str, numbers: Iterable[int]) -> list[elements.Cell]:
     return [name, *(f"{number:,}" for number in numbers)]
 
 
@@ -51,7 +51,7 @@ def errors(scores: pd.DataFrame, display: Display) -> str:
     """A row for each forecast and a column for each lead, with the smallest error at each lead shaded."""
     error_kt = scores.pivot(index="forecast", columns="lead_h", values="mae_kt").loc[scores["forecast"].unique()]
     least = error_kt.min().map(lambda kt: _error(kt, display))
-    rows: list[list[markup.Cell]] = []
+    rows: list[list[elements.Cell]] = []
     for forecast, each in error_kt.iterrows():
         texts = [_error(kt, display) for kt in each]
         cells = [(text, _BEST) if text == best else text for text, best in zip(texts, least, strict=True)]
@@ -62,7 +62,7 @@ def errors(scores: pd.DataFrame, display: Display) -> str:
 def bands(scores: pd.DataFrame, forecast: str, display: Display) -> str:
     """One forecast's coverage and bias, and the size of the sample."""
     own = scores[scores["forecast"] == forecast]
-    rows: list[list[markup.Cell]] = [
+    rows: list[list[elements.Cell]] = [
         ["In the 80% band", *map(_share, own["coverage_80"])],
         [f"Bias ({display.unit})", *(_error(bias_kt, display, "+") for bias_kt in own["bias_kt"])],
         _counts("Cases", own["cases"]),
@@ -118,4 +118,4 @@ def rapid_rises(counts: pd.DataFrame, display: Display) -> str:
     remark = (
         f"A forecast calls it when its wind rises that much, or when its chance is {rapid.ALERT_CHANCE:.0%} or more."
     )
-    return fitted(caption, ["Forecast", "Hits", "Misses", "False alarms"], rows) + markup.note(remark)
+    return fitted(caption, ["Forecast", "Hits", "Misses", "False alarms"], rows) + elements.note(remark)

@@ -12,12 +12,15 @@ from uuid import uuid4
 import pandas as pd
 import plotly.graph_objects as go
 
-from .. import markup, threat_markup
-from ..case import Case, Trial
+from forecasting.api.browsing import Trial
+
 from ..display import Display
 from ..figures.forecast_map import forecast_map
 from ..figures.intensity import intensity_chart
-from ..threats import own_places_now, threats_of
+from ..markup import headlines, tables
+from ..markup import threats as threat_markup
+from ..snapshots.case import Case
+from ..snapshots.threats import own_places_now, threats_of
 
 KEPT = 400
 """Each takes about 0.2 MB."""
@@ -48,10 +51,10 @@ def _built(case: Case, display: Display, trial: Trial | None) -> Frame:
     tried = case.tried(trial) if trial else None
     threats = threats_of(tried or case.forecast)
     html = {
-        "headline": markup.headline(case, display),
-        "summary": threat_markup.summary(threats, display, is_trial=tried is not None) + markup.basis(case, display),
+        "headline": headlines.headline(case, display, pd.Timestamp.now("UTC")),
+        "summary": threat_markup.summary(threats, display, is_trial=tried is not None) + headlines.basis(case, display),
         "places": threat_markup.tables(threats, display) if threats else "",
-        "details": markup.details(case, display),
+        "details": tables.details(case, display),
     }
     shared: dict[str, dict[str, Any]] = {}
     figures = {

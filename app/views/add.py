@@ -10,10 +10,10 @@ from forecasting.reading.formats.base import ReadOptions
 from forecasting.reading.read import Reading, read
 from forecasting.support.errors import InputError
 
-from .. import state
 from ..display import moment, storm_label
-from ..parts import intake, preview, questions
-from ..parts.messages import progress_bar
+from ..parts.add import intake, preview, questions
+from ..shell import state
+from ..shell.messages import progress_bar
 
 WAYS = {"Files": intake.uploaded, "Paste": intake.pasted, "Type": intake.typed, "Fetch": intake.fetched}
 JOIN_CHOICES = 30

@@ -15,13 +15,16 @@ from forecasting.desk.loading import Entry
 from forecasting.support.wording import count
 from forecasting.tracks.units import PER_KNOT, whole
 
-from .. import board_markup, cards, markup, state
-from ..board_markup import Clock
 from ..display import Display, moment
-from ..parts import settings
-from ..parts.messages import plain
-from ..parts.notices import POLL_S
-from ..threats import own_places_now
+from ..markup import board as board_markup
+from ..markup import elements
+from ..markup.board import BoardTime
+from ..parts.choosing import units_menu
+from ..parts.desk.notices import POLL_S
+from ..shell import state
+from ..shell.messages import plain
+from ..snapshots import cards
+from ..snapshots.threats import own_places_now
 
 STYLE = Path(board_markup.__file__).with_suffix(".css").read_text()
 AGES_REDRAWN = pd.Timedelta(minutes=10)
@@ -67,21 +70,23 @@ def _follow_the_desk(shown: _Sight) -> None:
         return
 
 
-def _heading(storms: int, clock: Clock) -> None:
+def _heading(storms: int, clock: BoardTime) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<h1 class="cc-board-title">{count(storms, "live storm")}</h1>', width="content")
         if clock.is_replay:
-            st.html(markup.note(f"Replay: ages count from the newest fix, {moment(clock.now, True)}."), width="content")
+            st.html(
+                elements.note(f"Replay: ages count from the newest fix, {moment(clock.now, True)}."), width="content"
+            )
         st.space("stretch")
-        settings.control()
+        units_menu.control()
 
 
 def _display(storm: Glance) -> Display:
     last = storm.fixes.iloc[-1]
-    return settings.for_track(storm.fixes["lon"].ffill().iloc[-1], last["factor"], last["unit"])
+    return units_menu.for_track(storm.fixes["lon"].ffill().iloc[-1], last["factor"], last["unit"])
 
 
-def _markup(storm: Glance | Unforecast, threat: Threat | None, clock: Clock) -> str:
+def _markup(storm: Glance | Unforecast, threat: Threat | None, clock: BoardTime) -> str:
     if isinstance(storm, Unforecast):
         return board_markup.unforecast_card(storm)
     return board_markup.card(storm, threat, _display(storm), clock)
@@ -90,9 +95,9 @@ def _markup(storm: Glance | Unforecast, threat: Threat | None, clock: Clock) -> 
 def _key(storms: list[Glance | Unforecast]) -> str:
     scales = sorted({_display(storm).scale.name for storm in storms if isinstance(storm, Glance)})
     categories = f"Categories: {'; '.join(scales)}{', by area' * (len(scales) > 1)}." * bool(scales)
-    display, (rise_kt, _) = settings.current(), RAPID[0]
+    display, (rise_kt, _) = units_menu.current(), RAPID[0]
     key = _KEY.format(rise=f"{whole(rise_kt * PER_KNOT[display.unit]):.0f} {display.unit} (1-min)")
-    return markup.note(f"{key} {categories} {markup.DISCLAIMER}")
+    return elements.note(f"{key} {categories} {elements.DISCLAIMER}")
 
 
 def _card(number: int, entry: Entry, content: str) -> None:
@@ -104,7 +109,7 @@ def _card(number: int, entry: Entry, content: str) -> None:
             st.rerun()
 
 
-def _cards(storms: list[Glance | Unforecast], threats: list[Threat | None], clock: Clock) -> None:
+def _cards(storms: list[Glance | Unforecast], threats: list[Threat | None], clock: BoardTime) -> None:
     ranked = sorted(zip(storms, threats, strict=True), key=lambda pair: glance.urgency(*pair), reverse=True)
     with st.container(key="board"):
         for number, (storm, threat) in enumerate(ranked, 1):
@@ -118,7 +123,7 @@ def show() -> None:
     storms = cards.glances(sight.entries)
     threats = [cards.known_threat(storm, sight.places) for storm in storms]
     replayed = glance.replay_time(storms, sight.time)
-    clock = Clock(replayed or sight.time, is_replay=replayed is not None)
+    clock = BoardTime(replayed or sight.time, is_replay=replayed is not None)
     _heading(len(storms), clock)
     if storms:
         _cards(storms, threats, clock)

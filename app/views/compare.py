@@ -4,18 +4,23 @@ import numpy as np
 import streamlit as st
 
 from forecasting import methods
+from forecasting.api import browsing
+from forecasting.api.browsing import Recipe
 from forecasting.forecasts import ingredients
 from forecasting.predictors.inputs import USUAL_LEADS_H, lead_index
 from forecasting.support.wording import count
 
-from .. import markup, stages, state
-from ..case import Case
 from ..colours import faded
 from ..display import METHOD_NAMES, Display, moment
 from ..figures import subtasks
-from ..parts import navigator, notices, options, picker, settings
-from ..parts.messages import chart, plain
-from ..storm import Recipe
+from ..markup import elements
+from ..parts.choosing import navigator, picker, units_menu
+from ..parts.desk import notices
+from ..parts.forecast import options
+from ..shell import state
+from ..shell.messages import chart, plain
+from ..snapshots import stages
+from ..snapshots.case import Case
 
 LEVELS = "levels"
 _OTHERS = {method: METHOD_NAMES[method] for method in methods.ALL[1:]} | {LEVELS: "HLNet's levels"}
@@ -24,9 +29,9 @@ _OTHERS = {method: METHOD_NAMES[method] for method in methods.ALL[1:]} | {LEVELS
 def _errors(case: Case, display: Display, others: list[str], lead_h: int) -> str:
     outcome_kt = case.storm.outcome_kt[:, lead_index(lead_h)]
     if not (scored := np.isfinite(outcome_kt)).any():
-        return markup.note(f"No forecast has a fix {lead_h} h later yet. Errors appear as the storm goes on.")
+        return elements.note(f"No forecast has a fix {lead_h} h later yet. Errors appear as the storm goes on.")
     every = case.storm.start(None, case.recipe.without)
-    recipes: dict[markup.Cell, Recipe] = {
+    recipes: dict[elements.Cell, Recipe] = {
         (stage.label, faded(stage.colour, 0.3)): stage.recipe
         for stage in stages.STAGES
         if stage.is_active(every)[scored].any()
@@ -49,7 +54,7 @@ def _errors(case: Case, display: Display, others: list[str], lead_h: int) -> str
         f"On the same {count(scored.sum(), 'start')}; ★ is the best. Where a subtask lacks its evidence, the one "
         "before it answers. One storm is too few to rank methods by: see Skill."
     )
-    return markup.table(f"Error at +{lead_h} h ({display.label})", ["", "Mean error", "Bias"], rows) + markup.note(
+    return elements.table(f"Error at +{lead_h} h ({display.label})", ["", "Mean error", "Bias"], rows) + elements.note(
         caveat
     )
 
@@ -66,7 +71,7 @@ def show() -> None:
         return
     with toolbar:
         case = Case(storm, navigator.pick_fix(storm), Recipe(without=options.recipe().without))
-        display = settings.control(storm)
+        display = units_menu.control(storm)
     notices.show(storm, case.row)
     if without := case.recipe.without:
         st.info(plain(f"Left out of every forecast here: {', '.join(without)}. Change this in Options on Forecast."))
@@ -81,7 +86,10 @@ def show() -> None:
     others = [method for method in chosen if method != LEVELS]
     left, right = st.columns([3, 1])
     with left:
-        chart(subtasks.overlay(case, display, others, case.hlnet_levels_kt if LEVELS in chosen else {}), "overlay")
+        chart(
+            subtasks.overlay(case, display, others, browsing.hlnet_levels_kt(case.start) if LEVELS in chosen else {}),
+            "overlay",
+        )
     with right:
         chart(subtasks.cascade_drawing(stages.active(case.start)), "cascade")
 

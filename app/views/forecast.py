@@ -4,11 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from ..case import Case
 from ..display import Display
-from ..parts import editor, exporter, manager, my_forecast, navigator, notices, options, picker, settings
-from ..parts.messages import plain
-from ..parts.outlook import outlook
+from ..parts.choosing import navigator, picker, units_menu
+from ..parts.desk import editor, manager, notices
+from ..parts.forecast import exporter, options
+from ..parts.forecast.outlook import outlook
+from ..parts.my_forecast import panel as my_forecast
+from ..shell.messages import plain
+from ..snapshots.case import Case
 from ..stepping.frames import Reel
 
 
@@ -22,7 +25,7 @@ def show() -> None:
     if storm.observed.empty:
         with toolbar:
             st.space("stretch")
-            editor.button(storm, settings.control(storm))
+            editor.button(storm, units_menu.control(storm))
             manager.button(storm)
         notices.show(storm)
         st.info(
@@ -32,7 +35,7 @@ def show() -> None:
     with toolbar:
         case = Case(storm, navigator.pick_fix(storm), options.recipe())
         case = my_forecast.switch(case)
-        display = settings.control(storm)
+        display = units_menu.control(storm)
         with st.popover("Options", key="options", on_change="rerun"):
             if st.session_state["options"]:
                 options.menu(case, display)

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from forecasting import methods
-from forecasting.model_files.model import shipped
+from forecasting.api import browsing
 
-from ..parts import expected_skill, ledger, scoring, season_report, settings
-from ..parts.choices import segments
+from ..parts.choosing import units_menu
+from ..parts.desk import ledger
+from ..parts.skill import expected_skill, scoring, season_report
 from ..scores import tables
+from ..shell.choices import segments
 
 SUBJECTS = {
     "expected": "On shift",
@@ -35,17 +36,17 @@ roughened to resemble real-time estimates.
 
 
 def _model_card() -> None:
-    seasons = shipped(methods.DEFAULT).metadata.seasons
+    first, last = browsing.training_seasons()
     with st.container(border=True):
         st.subheader("Model card", anchor=False)
-        st.markdown(MODEL_CARD.format(first=seasons[0], last=seasons[-1]))
+        st.markdown(MODEL_CARD.format(first=first, last=last))
 
 
 def show() -> None:
     st.html(tables.STYLE)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         subject = segments("Score", "score", SUBJECTS)
-        display = settings.control()
+        display = units_menu.control()
     if subject == "expected":
         expected_skill.show(display)
         _model_card()

@@ -14,11 +14,12 @@ from forecasting.support.wording import count
 from forecasting.tracks import archive, ids, selection
 from forecasting.tracks.fixes import basin as basin_of
 
-from .. import access, markup, state
 from ..display import Display, moment, storm_label
 from ..figures.maps import storms_map
-from ..parts import settings
-from ..parts.messages import announce_change, chart, explained
+from ..markup import elements
+from ..parts.choosing import units_menu
+from ..shell import access, state
+from ..shell.messages import announce_change, chart, explained
 
 MAPPED = 250
 SEARCH = "Name or id"
@@ -109,9 +110,11 @@ def _map(storms: pd.DataFrame) -> None:
 
     if len(fixes := _located_fixes(storms.head(MAPPED))):
         ends = fixes.drop_duplicates("storm", keep="last").itertuples()
-        display_of = {end.storm: settings.for_track(end.lon, end.factor, end.unit) for end in ends}
+        display_of = {end.storm: units_menu.for_track(end.lon, end.factor, end.unit) for end in ends}
         figure = storms_map(fixes, display_of, 320)
-        st.html(markup.colour_key((dots.marker["color"], dots.name) for dots in figure.data if dots.mode == "markers"))
+        st.html(
+            elements.colour_key((dots.marker["color"], dots.name) for dots in figure.data if dots.mode == "markers")
+        )
         chart(figure, "storms map", on_select=open_clicked, selection_mode="points")
 
 
@@ -194,10 +197,10 @@ def _removed() -> None:
 
 
 def show() -> None:
-    storms, display = catalogue.storms(Desk())[::-1], settings.current()
+    storms, display = catalogue.storms(Desk())[::-1], units_menu.current()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         passes = pd.DataFrame(_choices(storms, display))
-        settings.control()
+        units_menu.control()
     storms = storms[passes.all(axis=1)]
     storms = storms.assign(from_desk=_shown_from_desk(storms))
     _removed()

@@ -1,7 +1,7 @@
 import pytest
 from streamlit import user_info
 
-from app import access
+from app.shell import access
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import forecasting
-from app.parts import storm_list
+from app.parts.choosing import storm_list
 from tests import serving
 from tests.app.test_pages import html, page
 from tests.browsing import headline, press, visit

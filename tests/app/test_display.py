@@ -9,10 +9,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import forecasting
-from app import markup
-from app.case import Case
 from app.display import Display
-from app.storm import Storm
+from app.markup import headlines
+from app.snapshots.case import Case
+from app.snapshots.storm import Storm
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.tracks import units
@@ -32,7 +32,7 @@ def agencys_category(wind, unit, table):
 
 
 def present_wind(storm, display):
-    headline = markup.headline(Case(storm, len(storm.times) - 1), display)
+    headline = headlines.headline(Case(storm, len(storm.times) - 1), display)
     return re.search(
         r"Present wind([^<]*)</span><b>(\S+) <small>[^<]*</small></b><span>([^·<]*?)( ·|<)", headline
     ).groups()[:3]

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import forecasting
-from app import markup
 from app.figures import lettering
 from app.figures.base import axis, line
 from app.figures.guidance import NAMED_AIDS
 from app.figures.intensity import intensity_chart
 from app.figures.line_chart import line_chart, spaced
 from app.figures.maps import storms_map
+from app.markup import headlines
 from forecasting.tracks import archive
 from tests import crowded
 from tests.app.test_pages import KNOTS, case, html, page
@@ -59,7 +59,9 @@ def test_of_thirty_aids_only_the_leading_ones_are_labelled():
     [("kt", False, (30, 45, 70)), ("km/h", False, (56, 83, 130)), ("km/h", True, (51, 77, 119))],
 )
 def test_rapid_intensification_is_in_the_pages_unit(unit, ten_minute, rises):
-    shown = markup.headline(case(csv(track())), replace(KNOTS, unit=unit, ten_minute=ten_minute)).replace("\xa0", " ")
+    shown = headlines.headline(case(csv(track())), replace(KNOTS, unit=unit, ten_minute=ten_minute)).replace(
+        "\xa0", " "
+    )
     assert f"Rapid intensification ({10 if ten_minute else 1}-min)" in shown
     assert all(f"{rise} {unit} in {lead_h} h" in shown for rise, lead_h in zip(rises, (24, 36, 48), strict=True))
 

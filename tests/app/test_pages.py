@@ -7,15 +7,17 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import forecasting
-from app import markup, stages
-from app.briefing import briefing
-from app.case import Case, Trial
 from app.colours import SUBTASK_COLOURS
 from app.display import Display
 from app.figures import intensity, maps, skill, subtasks
 from app.figures.forecast_map import forecast_map
-from app.storm import Storm
-from app.threats import threats_of
+from app.markup import headlines, tables
+from app.markup.briefing import briefing
+from app.snapshots import stages
+from app.snapshots.case import Case
+from app.snapshots.storm import Storm
+from app.snapshots.threats import threats_of
+from forecasting.api.browsing import Trial
 from forecasting.cli import sign_in
 from forecasting.support import resources
 from forecasting.support.errors import InputError
@@ -26,7 +28,7 @@ KNOTS = Display("kt", False, units.AUSTRALIA, 0.92)
 
 
 def page(name, **address):
-    script = f"from app import state, views; from app.views import {name}; state.begin(); {name}.show()"
+    script = f"from app.shell import state; from app.views import {name}; state.begin(); {name}.show()"
     test = AppTest.from_string(script, default_timeout=120)
     test.query_params.update(address)
     assert not test.run().exception
@@ -109,7 +111,7 @@ def test_a_trial_shear_says_when_the_guidance_outweighs_it(trial, without, is_wa
 def test_a_briefing_has_no_hindsight_and_does_not_take_unknown_shear_for_none():
     shown = case(csv(track(12)), row=5)
     printed, observed = briefing(shown, KNOTS), ">Observed</th>"
-    assert observed in markup.details(shown, KNOTS) and observed not in printed
+    assert observed in tables.details(shown, KNOTS) and observed not in printed
     assert "No shear was given." in printed
 
 
@@ -196,7 +198,7 @@ def test_a_trial_wind_is_the_forecast_from_that_wind():
 def test_an_agency_wind_keeps_its_own_category(lon, ten_minute_kt, category):
     scale, factor = units.local_scale(lon), float(units.usual_factor(lon))
     shown = case(csv(track(1, lon=lon, wind_kt=ten_minute_kt / factor)))
-    assert f"<b>{ten_minute_kt} <small>kt, 10-min</small></b><span>{category} " in markup.headline(
+    assert f"<b>{ten_minute_kt} <small>kt, 10-min</small></b><span>{category} " in headlines.headline(
         shown, Display("kt", True, scale, factor)
     )
 

@@ -11,7 +11,7 @@ from tests.samples import bdeck, text, track
 
 
 def page(**address):
-    script = "from app import state; from app.views import skill; state.begin(); skill.show()"
+    script = "from app.shell import state; from app.views import skill; state.begin(); skill.show()"
     test = AppTest.from_string(script, default_timeout=120)
     test.query_params.update(address)
     assert not test.run().exception

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import forecasting
-from app.case import Case, Trial
+from app.snapshots.case import Case
 from app.stepping import delivery
 from app.stepping.frames import Reel
-from app.storm import Recipe
+from forecasting.api.browsing import Recipe, Trial
 from forecasting.support.errors import InputError
 from forecasting.threats import own_places
 from tests import samples, serving

@@ -7,13 +7,14 @@ import pandas as pd
 import pytest
 
 import forecasting
-from app import threat_markup
-from app.briefing import briefing
-from app.case import Case, Trial
 from app.display import Display, percent
 from app.figures import labels
 from app.figures.forecast_map import MOST_MEMBERS, forecast_map
-from app.threats import leading, threats_of
+from app.markup import threats as threat_markup
+from app.markup.briefing import briefing
+from app.snapshots.case import Case
+from app.snapshots.threats import leading, threats_of
+from forecasting.api.browsing import Trial
 from forecasting.own_forecast.judgement import EXTRAPOLATED, Judgement
 from forecasting.threats import own_places
 from forecasting.tracks import units

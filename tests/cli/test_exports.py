@@ -6,11 +6,12 @@ import pandas as pd
 import pytest
 
 import forecasting
-from app import markup
-from app.case import Case
 from app.display import Display, percents
-from app.parts import exporter
-from app.storm import Recipe, Storm
+from app.markup import tables
+from app.parts.forecast import exporter
+from app.snapshots.case import Case
+from app.snapshots.storm import Storm
+from forecasting.api.browsing import Recipe
 from forecasting.products.formats import text_of
 from forecasting.tracks.units import AUSTRALIA, SAFFIR_SIMPSON
 from tests import samples
@@ -55,7 +56,7 @@ def test_other_units_have_columns_of_their_own(run, deck):
 @pytest.mark.parametrize(("scale", "name"), [(AUSTRALIA, "australia"), (SAFFIR_SIMPSON, "saffir-simpson")])
 def test_the_dashboard_exports_what_it_shows_and_the_command_the_same(run, deck, case, scale, name):
     display = Display("km/h", True, scale, 0.92)
-    units = exporter.units_on_screen(display)
+    units = display.export_units
     for form in ("csv", "json", "geojson"):
         printed = run("forecast", deck, "--format", form, "--scale", name, *METRIC)
         assert printed.out == text_of(case.forecast, form, units)
@@ -63,7 +64,7 @@ def test_the_dashboard_exports_what_it_shows_and_the_command_the_same(run, deck,
     chances = pd.concat([exported.loc[:, "p_below_scale":], exported["p_dissipated"]], axis=1)
     assert np.allclose(chances.sum(axis=1), 1, atol=1e-3)
     assert list(exported["category"]) == [display.categories[each] for each in display.category(exported["wind_kt"])]
-    assert max(percents(chances.iloc[3].to_numpy()), key=len) in markup.by_lead(case, display, False)
+    assert max(percents(chances.iloc[3].to_numpy()), key=len) in tables.by_lead(case, display, False)
 
 
 def test_storms_of_two_areas_each_have_their_own_scale():

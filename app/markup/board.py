@@ -1,0 +1,111 @@
+"""A live storm's card as HTML. All text is escaped here."""
+
+import math
+from dataclasses import dataclass
+from html import escape
+
+import pandas as pd
+
+from forecasting.api.glance import HOUR, NOTABLE, Cycle, Glance, Threat, Unforecast
+from forecasting.predictors.inputs import lead_index
+from forecasting.threats.at_places import LEAST_CHANCE
+
+from ..display import Display, age, moment, percent
+from ..figures.sparkline import sparkline
+
+STALE_FIX = 9 * HOUR
+"""A fix comes up to three hours after its time, so the next is then overdue."""
+STALE_GUIDANCE = 18 * HOUR
+"""Models take about six hours to run, so by then two cycles have been missed."""
+NOTABLE_RAPID = 0.2
+
+
+@dataclass(frozen=True)
+class BoardTime:
+    """What ages count from: the present, or a replay's newest fix."""
+
+    now: pd.Timestamp
+    is_replay: bool = False
+
+    def age(self, time: pd.Timestamp) -> str:
+        return f"{(self.now - time) / HOUR:.0f} h old" if self.is_replay and time <= self.now else age(time, self.now)
+
+
+def _fact(term: str, text: str, mark: str = "") -> str:
+    """A marked fact is "notable" or "stale"."""
+    value = f'<strong class="cc-{mark}">{escape(text)}</strong>' if mark else escape(text)
+    return f"<dt>{escape(term)}</dt><dd>{value}</dd>"
+
+
+def _trend(storm: Glance, display: Display) -> str:
+    change_kt, hours = storm.trend
+    if math.isnan(change_kt):
+        return "No trend yet"
+    # The difference of the two winds as they are shown, so that it agrees with the chart and the fixes.
+    change = float(display.observed(storm.wind_kt)) - float(display.observed(storm.wind_kt - change_kt))
+    words = f"{'▲ Up' if change > 0 else '▼ Down'} {abs(change):.3g} {display.unit} in" if change else "Steady for"
+    return f"{words} {hours:.3g} h"
+
+
+def _tomorrow(storm: Glance, display: Display) -> str:
+    outlook, day = storm.forecast.outlook, lead_index(24)
+    if outlook.p_ended[0, day] > 0.5:
+        return "Likely gone in 24 h"
+    return f"{display.text(outlook.median_kt[0, day])} {display.unit} at +24 h"
+
+
+def _wind(storm: Glance, display: Display) -> str:
+    figure = f"<b>{display.observed(storm.wind_kt)} <small>{escape(display.label)}</small></b>"
+    lines = display.categories[display.category(storm.wind_kt)], _trend(storm, display), _tomorrow(storm, display)
+    words = "".join(f"<span>{escape(line)}</span>" for line in lines)
+    return f'<div class="cc-card-wind"><div>{figure}{words}</div>{sparkline(storm, display)}</div>'
+
+
+def _threat(threat: Threat | None) -> str:
+    if threat is None:
+        return _fact("Gales", "Working it out…")
+    if threat.problem:
+        return _fact("Gales", f"Unknown. {threat.problem}", "stale")
+    if not threat.place:
+        return _fact("Gales", f"Under {percent(LEAST_CHANCE)} at every listed place")
+    where = ", ".join(filter(None, (threat.place, threat.country)))
+    return _fact("Gales", f"{percent(threat.p34)} at {where}", "notable" * (threat.p34 >= NOTABLE))
+
+
+def _aged(term: str, time: pd.Timestamp, clock: BoardTime, limit: pd.Timedelta) -> str:
+    is_stale, is_misdated = clock.now - time > limit, time - clock.now > HOUR
+    text = f"{moment(time)} · {clock.age(time)}{' · stale' * is_stale}"
+    return _fact(term, text, "stale" * (is_stale or is_misdated))
+
+
+def _guidance(storm: Glance, clock: BoardTime) -> str:
+    if (time := storm.guidance_time) is None:
+        return _fact("Guidance", "None")
+    if not storm.forecast.has_guidance[0]:
+        return _fact("Guidance", f"{moment(time)} · {clock.age(time)} · not used", "stale")
+    return _aged("Guidance", time, clock, STALE_GUIDANCE)
+
+
+def _card(storm: Glance | Unforecast, badge: str, colour: str, content: str) -> str:
+    entry = storm.entry
+    known_as = f" <small>{escape(entry.storm)}</small>" * (entry.title != entry.storm)
+    heading = f"<header><h2>{escape(entry.title)}{known_as}</h2>{badge}</header>"
+    return f'<article class="cc-card" style="border-left-color:{colour}">{heading}{content}</article>'
+
+
+def card(storm: Glance, threat: Threat | None, display: Display, clock: BoardTime) -> str:
+    facts = (
+        _threat(threat),
+        _fact("Rapid rise", percent(storm.p_rapid), "notable" * (storm.p_rapid >= NOTABLE_RAPID)),
+        _aged("Last fix", storm.time, clock, STALE_FIX),
+        _guidance(storm, clock),
+    )
+    tick = "✓ " * (storm.cycle == Cycle.ISSUED)
+    badge = f'<span class="cc-cycle cc-{storm.cycle.name.lower()}">{tick}{storm.cycle.capitalize()}</span>'
+    colour = display.colour(display.category(storm.wind_kt))
+    return _card(storm, badge, colour, f"{_wind(storm, display)}<dl>{''.join(facts)}</dl>")
+
+
+def unforecast_card(storm: Unforecast) -> str:
+    badge = '<strong class="cc-cycle cc-stale">No forecast</strong>'
+    return _card(storm, badge, "#D55E00", f"<p>{escape(storm.problem)}</p>")

@@ -1,0 +1,1 @@
+"""Choosing the storm, the start and the units."""

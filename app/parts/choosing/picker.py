@@ -1,0 +1,115 @@
+"""Choosing a storm."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from forecasting.desk import catalogue
+from forecasting.desk.catalogue import Kept
+from forecasting.desk.database import Desk, LockedError
+from forecasting.desk.loading import Entry, State
+from forecasting.support.errors import InputError
+
+from ...shell import state
+from ...shell.messages import own_changes, plain
+from ...snapshots.storm import Storm
+from . import storm_list, units_menu
+
+
+@dataclass(frozen=True)
+class Gone:
+    """The storm that was on screen has left the desk."""
+
+    entry: Entry | None
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def _bundled(storm: str, labels: object, factor: float | None) -> Storm:
+    return Storm.of(catalogue.bundled_tracks(Desk(), storm), factor)
+
+
+def bundled(storm: str, factor: float | None = None) -> Storm:
+    """The same object for all viewers, so that they share its forecasts and frames."""
+    return _bundled(storm, catalogue.archive_labels(Desk()).get(storm), factor)
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def _on_desk(desk: str, entry: Entry, _kept: Kept, agency: str, factor: float | None) -> Storm:
+    return Storm.on_desk(_kept, agency or None, factor)
+
+
+def _snapshot(now: Entry) -> Kept:
+    """The storm as this viewer last asked to see it. Only their own change, or their asking, brings it up to date."""
+    kept: Kept | None = st.session_state.get("snapshot")
+    if (
+        kept is None
+        or kept.entry.key != now.key
+        or (kept.entry != now and max(own_changes(), default=0) > kept.entry.change)
+    ):
+        kept = st.session_state["snapshot"] = catalogue.kept(Desk(), now.key)
+    return kept
+
+
+def _following(key: int) -> Entry | Gone:
+    """What has become of a storm, through any merges."""
+    entry = catalogue.entry(Desk(), key)
+    if entry and entry.state == State.MERGED and (successor := catalogue.successor(Desk(), key)):
+        return _following(successor)
+    return entry if entry and entry.state == State.KEPT else Gone(entry)
+
+
+def _found(default: str) -> Entry | str | Gone:
+    """The storm on screen stays the same storm, though a colleague renames it or another takes its id."""
+    wanted = state.get("storm", default)
+    if (key := state.pinned_key(wanted)) is not None:
+        return _following(key)
+    try:
+        found = catalogue.find(Desk(), wanted)
+    except LockedError:
+        raise
+    except InputError:
+        st.toast(plain(f"There is no storm {wanted!r} here."))
+        state.put(at="")
+        return catalogue.find(Desk(), default)
+    if catalogue.namesakes(Desk(), wanted, found):
+        st.toast(plain(f"Other storms were called {wanted} too. Type the name in the list of storms to see them."))
+    return found
+
+
+def _shown(found: Entry | str) -> Storm:
+    if isinstance(found, str):
+        storm = bundled(found, units_menu.chosen_factor())
+    else:
+        kept = _snapshot(found)
+        storm = _on_desk(str(Desk().path), kept.entry, kept, state.get("agency"), units_menu.chosen_factor())
+    state.pin(storm.id, storm.kept.entry.key if storm.kept else None)
+    return storm
+
+
+def _way_back(live_count: int) -> None:
+    if live_count >= storm_list.BOARD_FROM:
+        st.button("‹ Board", type="tertiary", on_click=lambda: st.session_state.update(page="board"))
+
+
+def pick_storm() -> Storm | Gone:
+    """The storm in the address, or else the list's default."""
+    listed = storm_list.current()
+    found = _found(listed.default)
+    shown = found if isinstance(found, Gone) else _shown(found)
+    labels = listed.labels
+    if isinstance(shown, Storm) and shown.id not in labels:  # A colleague has changed its id since it was drawn.
+        labels = {shown.id: shown.title} | labels
+    _way_back(listed.live_count)
+    st.session_state["storm picker"] = shown.id if isinstance(shown, Storm) else None
+    st.selectbox(
+        "Storm",
+        list(labels),
+        format_func=labels.__getitem__,
+        key="storm picker",
+        on_change=lambda: state.turn_to_storm(st.session_state["storm picker"] or ""),
+        label_visibility="collapsed",
+        placeholder="Name or id",
+        filter_mode="contains",
+        width=220,
+    )
+    return shown

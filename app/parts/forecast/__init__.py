@@ -1,0 +1,1 @@
+"""The Forecast page's charts and menus."""

@@ -1,0 +1,1 @@
+"""My forecast: a forecaster's own winds and track."""

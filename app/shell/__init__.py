@@ -1,0 +1,1 @@
+"""What every page stands in: navigation, sign-in, the address, and messages."""
