@@ -1,20 +1,32 @@
-"""Work that the first page needs, done while the browser is still loading its scripts."""
+"""Work that the first chart needs, done while the browser is still loading its scripts."""
 
-from contextlib import suppress
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from forecasting.support.errors import InputError
-from forecasting.tracks.units import AUSTRALIA
 
-from .display import Display
-from .parts.choosing import picker
-from .parts.choosing.storm_list import FAMOUS
-from .snapshots.case import Case
-from .stepping.frames import Reel
-from .views import forecast  # noqa: F401
+SWITCH_INTERVAL_S = 0.0002
+"""The server waits so long for its turn after each piece of a script that it sends. Python's own 5 ms add up."""
+
+
+@contextmanager
+def _beside_the_server() -> Iterator[None]:
+    """Imports make many objects and no garbage, so none is collected meanwhile."""
+    usual_interval_s = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        sys.setswitchinterval(usual_interval_s)
 
 
 def run() -> None:
-    with suppress(InputError):  # The page itself will say what is wrong.
-        storm = picker.bundled(FAMOUS)
-        display = Display("kt", False, AUSTRALIA, storm.factor)
-        Reel(Case(storm, storm.opening_row), display).frame(storm.opening_row)
+    with _beside_the_server(), suppress(InputError):  # The page itself will say what is wrong.
+        from .views import forecast
+
+        forecast.rehearse()

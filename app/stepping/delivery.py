@@ -14,6 +14,8 @@ from .frames import Frame, Reel
 
 BATCH_S = 0.1
 """After this long, the frames that are ready go out, and the browser asks again for the rest."""
+HAS_STAGED = "has staged"
+"""Marks a visit that has had its first chart."""
 
 
 def _batch(reel: Reel, wanted: list[str]) -> dict[str, Frame | None]:
@@ -41,36 +43,54 @@ def _frames(reel: Reel, request: dict[str, Any]) -> dict[str, Frame | None]:
     return {} if stamp in request.get("held", ()) else {stamp: reel.frame(reel.case.row)}
 
 
+def _sent(frame: Frame) -> dict[str, Any]:
+    return {"html": frame.html, "figures": frame.figures}
+
+
 def _parcel(reel: Reel) -> dict[str, Any]:
     request = browser.told("stage", "request")
     answered = request.get("id")
     if request.get("edition") != reel.edition:
         request = {}
-    answers, held_traces = _frames(reel, request), request.get("traces", ())
+    answers = _frames(reel, request)
     frames = {stamp: frame for stamp, frame in answers.items() if frame}
+    traces = {name: trace for frame in frames.values() for name, trace in frame.traces.items()}
     return {
-        "edition": reel.edition,
         "answered": answered,  # So that no two parcels are alike, and the browser notices each.
         "refused": [stamp for stamp in answers if stamp not in frames],
-        "frames": {stamp: {"html": frame.html, "figures": frame.figures} for stamp, frame in frames.items()},
-        "traces": {
-            name: trace for frame in frames.values() for name, trace in frame.traces.items() if name not in held_traces
-        },
+        "frames": {stamp: _sent(frame) for stamp, frame in frames.items()},
+        "traces": {name: trace for name, trace in traces.items() if name not in request.get("traces", ())},
     }
+
+
+def _first_parcel(sketch: Frame) -> dict[str, Any]:
+    """The browser shows the sketch, and meanwhile asks for the whole frame as it would for any other."""
+    return {"refused": [], "frames": {}, "sketch": _sent(sketch), "traces": sketch.traces}
 
 
 @st.fragment
 def _stage(reel: Reel, move: str | None, is_stepped: bool) -> None:
     if move != st.session_state.get("move taken"):
         st.rerun()  # A step came in one message with a request for frames, and the whole page must follow it.
-    page = {"storm": reel.case.storm.id, "at": iso(reel.case.time), "move": move, "isStepped": is_stepped}
+    sketch, stamp = st.session_state.pop("sketch", None), iso(reel.case.time)
+    parcel = _first_parcel(sketch) if sketch else _parcel(reel)
+    if stamp in parcel["refused"]:
+        st.rerun()  # The page says why the sketch cannot be completed.
+    page = {"storm": reel.case.storm.id, "at": stamp, "edition": reel.edition, "move": move, "isStepped": is_stepped}
     plotting = {"plotly": browser.plotly_path(), "config": CONFIG}
-    browser.mount("stage", page | plotting | _parcel(reel), on_request_change=lambda: None)
+    browser.mount("stage", page | plotting | parcel, on_request_change=lambda: None)
 
 
 def stage(reel: Reel, *, is_stepped: bool) -> None:
     """The headline and the charts. Draw them last: their arrival tells the browser that the page is up to date."""
-    reel.frame(reel.case.row)  # A fragment would keep an InputError from the page, which explains it.
+    is_first = HAS_STAGED not in st.session_state
+    st.session_state[HAS_STAGED] = True
+    # Either is made here, since a fragment would keep an InputError from the page, which explains it.
+    if is_first and not reel.is_built:
+        st.session_state["sketch"] = reel.sketch()
+    else:
+        st.session_state["sketch"] = None
+        reel.frame(reel.case.row)
     # Drawing the page never waits for other starts. The browser asks for them again afterwards.
     st.session_state["request answered"] = browser.told("stage", "request").get("id")
     _stage(reel, st.session_state.get("move taken"), is_stepped)

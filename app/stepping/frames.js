@@ -7,7 +7,7 @@ const FETCHED_WHILE_STEPPING = 8;
 // Streamlit would join a request to a click that came with it, and then run only the request.
 const QUIET_MS = 250;
 
-const emptyEdition = (edition) => ({ edition, frames: new Map(), traces: new Map(), refused: new Set() });
+const emptyEdition = (edition) => ({ edition, frames: new Map(), traces: new Map(), refused: new Set(), sketch: null });
 const reel = { ...emptyEdition(null), asked: null, timer: null, quietAt: 0, send: null };
 
 const holds = (stamp) => reel.frames.has(stamp);
@@ -18,10 +18,21 @@ function receive(data) {
   for (const stamp of data.refused) reel.refused.add(stamp);
   for (const [name, trace] of Object.entries(data.traces)) reel.traces.set(name, trace);
   for (const [stamp, frame] of Object.entries(data.frames)) {
-    if (!holds(stamp) && isWhole(frame)) reel.frames.set(stamp, frame);
+    if (!holds(stamp) && isWhole(frame)) reel.frames.set(stamp, completed(stamp, frame));
   }
+  if (data.sketch) reel.sketch ??= { stamp: data.at, frame: data.sketch };
   reel.asked = null;
   askSoon();
+}
+
+// A visit begins with a sketch: the headline and the intensity chart, without the slower map and threats.
+function sketchOf(stamp) {
+  return reel.sketch?.stamp === stamp ? reel.sketch.frame : undefined;
+}
+
+// The sketch itself becomes the whole frame, so that its chart is not drawn again.
+function completed(stamp, frame) {
+  return Object.assign(sketchOf(stamp) ?? {}, frame);
 }
 
 function isWhole(frame) {

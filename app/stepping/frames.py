@@ -13,12 +13,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.api.browsing import Trial
+from forecasting.forecasts.predict import Forecast
 
 from ..display import Display
 from ..figures.forecast_map import forecast_map
 from ..figures.intensity import intensity_chart
 from ..markup import headlines, tables
 from ..markup import threats as threat_markup
+from ..markup.elements import note
 from ..snapshots.case import Case
 from ..snapshots.threats import own_places_now, threats_of
 
@@ -47,21 +49,25 @@ def _packed(figure: go.Figure, shared: dict[str, dict[str, Any]]) -> dict[str, A
     return packed
 
 
-def _built(case: Case, display: Display, trial: Trial | None) -> Frame:
-    tried = case.tried(trial) if trial else None
-    threats = threats_of(tried or case.forecast)
+def _sketched(case: Case, display: Display, tried: Forecast | None) -> Frame:
     html = {
         "headline": headlines.headline(case, display, pd.Timestamp.now("UTC")),
+        "summary": note("Working out landfall and the places at risk…"),
+    }
+    shared: dict[str, dict[str, Any]] = {}
+    return Frame(html, {"intensity": _packed(intensity_chart(case, display, trial=tried), shared)}, shared)
+
+
+def _built(case: Case, display: Display, trial: Trial | None) -> Frame:
+    tried = case.tried(trial) if trial else None
+    sketch, threats = _sketched(case, display, tried), threats_of(tried or case.forecast)
+    html = {
         "summary": threat_markup.summary(threats, display, is_trial=tried is not None) + headlines.basis(case, display),
         "places": threat_markup.tables(threats, display) if threats else "",
         "details": tables.details(case, display),
     }
-    shared: dict[str, dict[str, Any]] = {}
-    figures = {
-        "intensity": _packed(intensity_chart(case, display, trial=tried), shared),
-        "map": _packed(forecast_map(case, threats, display), shared) if threats else None,
-    }
-    return Frame(html, figures, shared)
+    drawn_map = _packed(forecast_map(case, threats, display), sketch.traces) if threats else None
+    return Frame(sketch.html | html, sketch.figures | {"map": drawn_map}, sketch.traces)
 
 
 @dataclass
@@ -108,6 +114,15 @@ class Reel:
         """A name that changes whenever any of the frames would."""
         trial = self.trial and (self.case.row, self.trial)
         return _edition(self.case.storm, self.case.recipe, self.display, trial, self.drafts, self.surroundings)
+
+    def sketch(self) -> Frame:
+        """The headline and the intensity chart of the start on screen, which take a quarter of a first frame's time."""
+        return _sketched(self.case, self.display, self.case.tried(self.trial) if self.trial else None)
+
+    @property
+    def is_built(self) -> bool:
+        """Whether the frame of the start on screen is at hand."""
+        return _slot(self.case, self.display, self.trial, _surroundings()).frame is not None
 
     def frame(self, row: int) -> Frame:
         if row == self.case.row:

@@ -42,7 +42,8 @@ class Easel {
   }
 
   show(frame, nearby) {
-    if (!frame.figures[this.name]) return this.place.replaceChildren(element(`<p>${this.place.dataset.absent}</p>`));
+    if (!(this.name in frame.figures)) return this.say(this.place.dataset.coming);
+    if (!frame.figures[this.name]) return this.say(this.place.dataset.absent);
     const plot = this.plotFor(frame, nearby);
     const leaving = this.place.firstElementChild;
     if (leaving !== plot) {
@@ -50,6 +51,10 @@ class Easel {
       this.place.replaceChildren(plot);
     }
     if (this.lacks(frame)) this.draw(plot, frame);
+  }
+
+  say(words) {
+    this.place.replaceChildren(element(`<p>${words}</p>`));
   }
 
   // Plotly measures its texts, so a plot must be in the document while it is drawn.

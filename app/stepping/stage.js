@@ -9,7 +9,8 @@ const stage = element(`<div class="cc-stage">
   <div class="cc-frame" data-html="headline"></div>
   <div class="cc-frame cc-charts">
     <div class="cc-intensity" data-figure="intensity"></div>
-    <div class="cc-map" data-figure="map" data-absent="This fix has no position, so there is no map."></div>
+    <div class="cc-map" data-figure="map" data-coming="Drawing the map…"
+      data-absent="This fix has no position, so there is no map."></div>
   </div>
   <div class="cc-wings"></div>
 </div>`);
@@ -23,7 +24,7 @@ const easels = [...stage.querySelectorAll("[data-figure]")].map((place) => new E
 const texts = Object.values(parts).flatMap((part) => [...part.querySelectorAll("[data-html]")]);
 
 let page = {}; // What the server last drew the rest of the page for.
-let written = null; // The frame whose texts are on the page.
+let written = null; // The texts that are on the page.
 let preparing = null;
 let painting = null;
 
@@ -41,12 +42,12 @@ function paint() {
   painting = null;
   if (!stage.isConnected) return;
   const stamp = page.isStepped ? start.at : page.at;
-  const frame = page.isStepped && !isStaged() ? undefined : reel.frames.get(stamp);
+  const frame = page.isStepped && !isStaged() ? undefined : (reel.frames.get(stamp) ?? sketchOf(stamp));
   showLoading(frame ? "" : `Loading the forecast${page.isStepped ? ` from ${start.labels[stamp]}` : ""}…`);
   if (!frame) return;
   if (plotly) for (const easel of easels) easel.show(frame, nearbyFrames());
-  if (frame !== written) for (const text of texts) showHtml(text, frame.html[text.dataset.html]);
-  written = frame;
+  if (frame.html !== written) for (const text of texts) showHtml(text, frame.html[text.dataset.html] ?? "");
+  written = frame.html;
   prepareSoon(PREPARE_AFTER_MS);
 }
 

@@ -3,6 +3,9 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from forecasting.tracks.units import AUSTRALIA
 
 from ..display import Display
 from ..parts.choosing import navigator, picker, units_menu
@@ -12,7 +15,35 @@ from ..parts.forecast.outlook import outlook
 from ..parts.my_forecast import panel as my_forecast
 from ..shell.messages import plain
 from ..snapshots.case import Case
+from ..snapshots.storm import Storm
 from ..stepping.frames import Reel
+
+
+def rehearse() -> None:
+    """Load all that the default storm's first chart needs, before there is any viewer."""
+    storm = picker.default_storm()
+    if not storm.observed.empty:
+        Reel(Case(storm, storm.opening_row), Display("kt", False, AUSTRALIA, storm.factor)).sketch()
+
+
+def _without_fixes(storm: Storm, toolbar: DeltaGenerator) -> None:
+    with toolbar:
+        st.space("stretch")
+        editor.button(storm, units_menu.control(storm))
+        manager.button(storm)
+    notices.show(storm)
+    st.info(plain(f"{storm.title} has guidance but no fix to start from. Add a fix, or save its track or a warning."))
+
+
+def _menus(case: Case, display: Display) -> None:
+    with st.popover("Options", key="options", on_change="rerun"):
+        if st.session_state["options"]:
+            options.menu(case, display)
+    editor.button(case.storm, display)
+    manager.button(case.storm)
+    with st.popover("Export", key="export", on_change="rerun", type="primary"):
+        if st.session_state["export"]:
+            exporter.panel(case, display)
 
 
 def show() -> None:
@@ -23,27 +54,12 @@ def show() -> None:
         notices.show_gone(storm)
         return
     if storm.observed.empty:
-        with toolbar:
-            st.space("stretch")
-            editor.button(storm, units_menu.control(storm))
-            manager.button(storm)
-        notices.show(storm)
-        st.info(
-            plain(f"{storm.title} has guidance but no fix to start from. Add a fix, or save its track or a warning.")
-        )
+        _without_fixes(storm, toolbar)
         return
     with toolbar:
-        case = Case(storm, navigator.pick_fix(storm), options.recipe())
-        case = my_forecast.switch(case)
+        case = my_forecast.switch(Case(storm, navigator.pick_fix(storm), options.recipe()))
         display = units_menu.control(storm)
-        with st.popover("Options", key="options", on_change="rerun"):
-            if st.session_state["options"]:
-                options.menu(case, display)
-        editor.button(storm, display)
-        manager.button(storm)
-        with st.popover("Export", key="export", on_change="rerun", type="primary"):
-            if st.session_state["export"]:
-                exporter.panel(case, display)
+        _menus(case, display)
     _below_toolbar(case, display)
 
 

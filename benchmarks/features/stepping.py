@@ -18,6 +18,7 @@ from tests.ensembles import weather_lab
 
 RUNS, SINGLE_STEPS, PAUSE_S, READING_S = 3, 9, 0.5, 5
 CROWDED_FIXES = 32
+_IS_WHOLE = """() => !document.querySelector(".cc-map") || document.querySelector(".cc-map .scatterlayer .trace")"""
 # A step lasts from when its click is due, though the browser may be busy then, until the headline and every chart
 # have changed and have been painted.
 _STEPS = """async ([count, pauseMs]) => {
@@ -70,7 +71,10 @@ def _run(browser: Any, serve: Callable, home: Path, query: str) -> dict[str, Cos
     start = time.perf_counter()
     with page, serve(home, port) as process:
         until(page, lambda: page.goto(f"http://127.0.0.1:{port}/{query}", wait_until="commit"))
-        times_s = {"cold start to the first chart": time.perf_counter() - start} | _steps(page)
+        times_s = {"cold start to the first chart": time.perf_counter() - start}
+        page.wait_for_function(_IS_WHOLE, timeout=300_000)
+        times_s["cold start to every chart and table"] = time.perf_counter() - start
+        times_s |= _steps(page)
         megabytes = psutil.Process(process.pid).memory_info().rss / 1e6
     return {feature: Cost(seconds, megabytes) for feature, seconds in times_s.items()}
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,8 @@ from app.snapshots import stages
 from app.snapshots.case import Case
 from app.snapshots.storm import Storm
 from app.snapshots.threats import threats_of
+from app.stepping import delivery
+from app.stepping.frames import Reel
 from forecasting.api.browsing import Trial
 from forecasting.cli import sign_in
 from forecasting.support import resources
@@ -27,10 +30,12 @@ from tests.samples import adeck, bdeck, csv, text, track, tracks
 KNOTS = Display("kt", False, units.AUSTRALIA, 0.92)
 
 
-def page(name, **address):
+def page(name, *, is_first_chart=False, **address):
     script = f"from app.shell import state; from app.views import {name}; state.begin(); {name}.show()"
     test = AppTest.from_string(script, default_timeout=120)
     test.query_params.update(address)
+    if not is_first_chart:
+        test.session_state[delivery.HAS_STAGED] = True
     assert not test.run().exception
     return test
 
@@ -38,7 +43,7 @@ def page(name, **address):
 def html(test):
     """The page's own HTML, and that of the frame which it sends for the start on screen."""
     parcels = [json.loads(element.proto.json) for element in test.get("bidi_component")]
-    frames = [parcel["frames"][parcel["at"]] for parcel in parcels if parcel["part"] == "stage"]
+    frames = [each.get("sketch") or each["frames"][each["at"]] for each in parcels if each["part"] == "stage"]
     own = [element.proto.body for element in test.get("html")]
     return " ".join([*own, *(part for frame in frames for part in frame["html"].values())])
 
@@ -113,6 +118,17 @@ def test_a_briefing_has_no_hindsight_and_does_not_take_unknown_shear_for_none():
     printed, observed = briefing(shown, KNOTS), ">Observed</th>"
     assert observed in tables.details(shown, KNOTS) and observed not in printed
     assert "No shear was given." in printed
+
+
+def test_a_briefing_gives_no_age_which_would_be_wrong_when_it_is_read():
+    shown = case(csv(track(3, "2020-01-24")))
+    assert "years ago" in Reel(shown, KNOTS).frame(shown.row).html["headline"]
+    assert "<span>24 Jan 2020 12Z</span>" in briefing(shown, KNOTS)
+
+
+def test_the_reliability_chart_names_its_events_in_the_unit_of_the_page():
+    chart = skill.reliability(forecasting.verify(track(12)).reliability, replace(KNOTS, unit="km/h"))
+    assert "56 km/h in 24 h" in chart.to_json().replace("\\u002f", "/") and " kt" not in chart.to_json()
 
 
 def test_an_ambiguous_paste_is_asked_about_and_saved_only_on_request():

@@ -98,6 +98,14 @@ def test_frames_are_shared_until_something_that_they_show_changes():
     assert len({each.edition for each in (reel, *others)}) == 7
 
 
+def test_the_first_chart_waits_for_no_threats_and_says_that_they_are_coming():
+    forecasting.import_files(samples.track(4))
+    test = page("forecast", is_first_chart=True)
+    assert "45 <small>kt" in html(test) and "Working out landfall" in html(test) and "Landfall within" not in html(test)
+    assert "Landfall within" in html(test.run()) and "Working out" not in html(test)
+    assert "Landfall within" in html(page("forecast", is_first_chart=True))
+
+
 def test_a_neighbour_that_cannot_be_forecast_does_not_break_the_start_on_screen():
     def drafted(neighbour):
         raise InputError("The desk is locked.")

@@ -38,14 +38,24 @@ def _on_desk(desk: str, entry: Entry, _kept: Kept, agency: str, factor: float | 
     return Storm.on_desk(_kept, agency or None, factor)
 
 
+def default_storm() -> Storm:
+    """The one that a new viewer gets, unless the address names another."""
+    found = catalogue.find(Desk(), storm_list.current().default)
+    if isinstance(found, str):
+        return bundled(found)
+    kept = catalogue.kept(Desk(), found.key)
+    return _on_desk(str(Desk().path), kept.entry, kept, "", None)
+
+
+def _has_changed_it(seen: Entry, now: Entry) -> bool:
+    """Whether the storm has changed, and this viewer has made a change since they saw it."""
+    return seen != now and max(own_changes(), default=0) > seen.change
+
+
 def _snapshot(now: Entry) -> Kept:
     """The storm as this viewer last asked to see it. Only their own change, or their asking, brings it up to date."""
     kept: Kept | None = st.session_state.get("snapshot")
-    if (
-        kept is None
-        or kept.entry.key != now.key
-        or (kept.entry != now and max(own_changes(), default=0) > kept.entry.change)
-    ):
+    if kept is None or kept.entry.key != now.key or _has_changed_it(kept.entry, now):
         kept = st.session_state["snapshot"] = catalogue.kept(Desk(), now.key)
     return kept
 
