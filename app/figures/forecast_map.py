@@ -5,6 +5,7 @@ from html import escape, unescape
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.guidance.runs import HOURS
@@ -18,7 +19,7 @@ from forecasting.tracks.fixes import instants, wrap
 from ..colours import GALES, OBSERVED, SUBTASK_COLOURS, faded
 from ..display import Display, percent
 from ..snapshots.case import Case
-from ..snapshots.threats import leading
+from ..snapshots.threats import PLACE_TILES, leading
 from . import labels
 from .base import BUNDLED_NAME, Trace, bundle, line
 from .intensity import HEIGHT
@@ -132,9 +133,15 @@ def _days(threats: Threats, points: int, display: Display) -> Trace:
     return _marks("Days", lon, lat, dots(median_kt, display) | {"symbol": "square"}, hover) | {"text": leads}
 
 
+def _marked(places: pd.DataFrame) -> pd.DataFrame:
+    """In the order of their claim on the room for names: the office's, those with a tile, and then the largest."""
+    marked, tiled = leading(places, MARKED_PLACES, with_own=True), leading(places, PLACE_TILES)
+    others = marked.drop(tiled.index, errors="ignore").sort_values("population", ascending=False)
+    return pd.concat([tiled, others]).sort_values("is_own", ascending=False, kind="stable")
+
+
 def _places(threats: Threats) -> Trace:
-    marked, now_lon = leading(threats.places, MARKED_PLACES, with_own=True), threats.scenarios.centre_lon[0]
-    marked = marked.sort_values(["is_own", "population"], ascending=False)  # The first have first claim on the room.
+    marked, now_lon = _marked(threats.places), threats.scenarios.centre_lon[0]
     hover = [
         f"{escape(place.place, quote=False)}: {escape(percent(place.p34))} chance of gales"
         for place in marked.itertuples()

@@ -15,8 +15,8 @@ from forecasting.tracks.fixes import CYCLE, instants
 from ..colours import METHOD_COLOURS, OBSERVED, OWN, TRIAL, faded
 from ..display import METHOD_NAMES, Display, moment
 from ..snapshots.case import Case
-from . import guidance, lettering
-from .base import BOTTOM_PX, BUNDLED_NAME, Trace, axis, band, line, plotted, time_axis, top_px
+from . import guidance, lettering, thresholds
+from .base import BUNDLED_NAME, Trace, axis, band, line, plotted, time_axis
 from .line_chart import line_chart
 
 HEIGHT = 430
@@ -43,6 +43,7 @@ def fixes(case: Case, display: Display, hindsight: bool) -> Iterator[Trace]:
     yield line("Fixes", time[known], display.wind(wind_kt[known]), OBSERVED, **dotted)
     if hindsight and not known.all():
         ringed: dict[str, Any] = {"mode": "lines+markers", "marker": {"symbol": "circle-open", "size": 6}}
+        ringed["showlegend"] = False  # It is in the key, since a leader from its end would look like more fixes.
         yield line(case.storm.later_label, time[later], display.wind(wind_kt[later]), OBSERVED, 1.5, **ringed)
 
 
@@ -53,23 +54,6 @@ def _top(traces: list[Trace], first: str, last: str, display: Display) -> float:
         times = np.asarray(trace["x"], str)
         highest.append(np.nanmax(trace["y"][(first <= times) & (times <= last)], initial=0))
     return 1.06 * float(max(highest))
-
-
-def _backdrop(display: Display, span: np.ndarray, now: np.datetime64, top: float, height: int) -> list[Trace]:
-    """The category thresholds and the start time, as traces, which draw far faster than shapes or a second axis.
-
-    A category that is too thin for its name has none.
-    """
-    bounds = display.wind(display.bounds_kt)
-    times = np.r_[np.tile(span[[0, 1, 1]], len(bounds)), now, now]
-    winds = np.r_[np.outer(bounds, [1, 1, np.nan]).ravel(), 0, top]
-    depths_px = np.diff(bounds.clip(max=top), append=top) / top * (height - top_px(["key"]) - BOTTOM_PX)
-    names = np.where(depths_px >= lettering.LINE_PX + 2, display.scale.categories, "").tolist()
-    words = {"mode": "text", "text": names, "textposition": "top right", "textfont": {"size": lettering.FONT_PX}}
-    return [
-        line("", times, winds, faded(OBSERVED, 0.55), 1, "dot", hoverinfo="skip"),
-        line("", span[:1].repeat(len(bounds)), bounds, OBSERVED, hoverinfo="skip", opacity=0.75) | words,
-    ]
 
 
 def _pointable(trace: Trace, display: Display) -> Trace:
@@ -85,8 +69,9 @@ def wind_chart(
     """Traces of wind against time, over the category thresholds, labelled as in `line_chart`."""
     first, last = plotted(span)
     top = _top(traces, first, last, display)
+    backdrop = thresholds.traces(display, traces, span, now, top, height)
     return line_chart(
-        [*_backdrop(display, span, now, top, height), *(_pointable(trace, display) for trace in traces)],
+        [*backdrop, *(_pointable(trace, display) for trace in traces)],
         height,
         xaxis=time_axis(span),
         yaxis=axis(f"Wind ({display.label})", range=[0, top], showgrid=False, hoverformat=".0f"),
@@ -98,7 +83,10 @@ def wind_chart(
 
 def start_chart(traces: list[Trace], case: Case, display: Display, height: int = HEIGHT, **layout: Any) -> go.Figure:
     first = max(case.hours[0] - PAST, case.storm.timeline.windows.time[0]) - CYCLE / 2
-    span, swatches = np.array([first, case.hours[-1]]), [("●", OBSERVED, "Fixes")]
+    span = np.array([first, case.hours[-1]])
+    swatches = [("●", OBSERVED, "Fixes")]
+    if any(trace["name"] == case.storm.later_label for trace in traces):
+        swatches.append(("○", OBSERVED, case.storm.later_label))
     return wind_chart(traces, display, span, height, case.hours[0], swatches=swatches, **layout)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 FONT_PX, LINE_PX = 11, 15
-_EMS = dict.fromkeys(" .,:;'|/()-fijlrtIJ", 0.37) | dict.fromkeys("mwMW%@…+−<>&#", 0.98) | dict.fromkeys("■●", 1.25)
+_EMS = dict.fromkeys(" .,:;'|/()-fijlrtIJ", 0.37) | dict.fromkeys("mwMW%@…+−<>&#", 0.98) | dict.fromkeys("■●○", 1.25)
 _CAPITAL_EMS, _LETTER_EMS, _IDEOGRAPH_EMS = 0.74, 0.63, 1.1
 _KEY_PX = 330
 _FIRST_IDEOGRAPH = "\u2e80"

@@ -18,7 +18,7 @@ from .lettering import FONT_PX, LINE_PX, Swatch
 LABEL_PX, LEADER_PX = 94, 10
 LEAST_PLOT_PX = 170
 """The width that is left for the lines on a phone."""
-_USUAL_WIDENING = 4
+USUAL_WIDENING = 4
 """How many times wider the plot is on a laptop."""
 _DOT_PX = 18
 """A dot in the line's colour and a space, before its label."""
@@ -61,7 +61,7 @@ def _swatch(band: Trace) -> Swatch:
 def _leader_px(x_px: float, rows: list[str]) -> float:
     """A line that stops just short of the edge has a longer leader, so that its label clears the others' leaders."""
     short_px, spare_px = LEAST_PLOT_PX - x_px, LABEL_PX - max(map(lettering.width_px, rows))
-    return LEADER_PX + (min(_USUAL_WIDENING * short_px, spare_px) if short_px < LEADER_PX else 0)
+    return LEADER_PX + (min(USUAL_WIDENING * short_px, spare_px) if short_px < LEADER_PX else 0)
 
 
 def _label(trace: Trace, spans: np.ndarray, plot_px: np.ndarray, clear_px: float) -> _Label | None:

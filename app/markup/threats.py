@@ -15,10 +15,10 @@ from forecasting.tracks.units import PER_KNOT, whole
 
 from ..colours import GALES, faded
 from ..display import Display, moment, percent
-from ..snapshots.threats import NOTABLE, leading
+from ..snapshots.threats import NOTABLE, PLACE_TILES, leading
 from .elements import NEUTRAL, Cell, note, table, tile, unbroken
 
-PLACE_TILES, PLACES_SHOWN, COASTS_SHOWN = 3, 6, 3
+PLACES_SHOWN, COASTS_SHOWN = 6, 3
 _WITHIN = f"within {LEADS_H[-1]} h"
 _PLACE_HEADING = ("Place", "Gale", "Storm", "Hurricane", "Earliest gales", "Likeliest onset", "Closest approach")
 _COAST_HEADING = ("Coast", "Chance", "Wind", "80% band", "Earliest", "Likeliest", "Latest")

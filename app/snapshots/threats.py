@@ -12,6 +12,8 @@ from forecasting.threats.assessment import Threats
 
 NOTABLE = 0.1
 """From this chance, a threat is brought forward."""
+PLACE_TILES = 3
+"""So many places have a tile under the charts."""
 KEPT = 48
 """Each holds about 2 MB of scenarios."""
 

@@ -65,6 +65,11 @@ function isStepKey(event) {
   return event.key in ARROWS && controls.isConnected && !isModified && !isTaken;
 }
 
+// An input that joins a request for frames takes effect, but only the request is run, so the page would not show it.
+function redrawPage() {
+  if (controls.isConnected) start.send("redraw", newId());
+}
+
 // Whatever else the user turns to must act on the start on screen, so the server hears of that first.
 function onInput(event) {
   if (isStepKey(event)) {
@@ -72,6 +77,7 @@ function onInput(event) {
     stepTo(row() + ARROWS[event.key]);
   } else if (!controls.contains(event.target)) {
     holdRequests();
+    if (reel.isUnsent && event.type !== "pointerdown") setTimeout(redrawPage);
     if (event.target.closest?.("button, a, input, label")) pause();
     tellServer();
   }

@@ -86,7 +86,7 @@ def stage(reel: Reel, *, is_stepped: bool) -> None:
     is_first = HAS_STAGED not in st.session_state
     st.session_state[HAS_STAGED] = True
     # Either is made here, since a fragment would keep an InputError from the page, which explains it.
-    if is_first and not reel.is_built:
+    if is_first and is_stepped and not reel.is_built:
         st.session_state["sketch"] = reel.sketch()
     else:
         st.session_state["sketch"] = None

@@ -8,7 +8,15 @@ const FETCHED_WHILE_STEPPING = 8;
 const QUIET_MS = 250;
 
 const emptyEdition = (edition) => ({ edition, frames: new Map(), traces: new Map(), refused: new Set(), sketch: null });
-const reel = { ...emptyEdition(null), asked: null, timer: null, quietAt: 0, send: null };
+const reel = {
+  ...emptyEdition(null),
+  asked: null, // The id of the request that is yet to be answered.
+  isUnsent: false, // Whether Streamlit has yet to send that request.
+  isHeld: false, // Whether an input is being dealt with.
+  quietAt: 0,
+  timer: null,
+  send: null,
+};
 
 const holds = (stamp) => reel.frames.has(stamp);
 const awaits = (stamp) => !holds(stamp) && !reel.refused.has(stamp);
@@ -54,15 +62,23 @@ function neighbourhood() {
   return offsets.map((offset) => start.stamps[row() + offset]).filter(Boolean);
 }
 
+// Each request is a run on the server, and two runs delete a download that the browser has yet to collect.
+function reach() {
+  if (document.querySelector(OVERLAYS)) return 1;
+  return start.stepping ? FETCHED_WHILE_STEPPING : Infinity;
+}
+
 function ask() {
-  if (!stage.isConnected || document.hidden || reel.asked) return;
+  if (!stage.isConnected || document.hidden || reel.asked || reel.isHeld) return;
   if (performance.now() < reel.quietAt) return askSoon();
-  const nearby = isStaged() ? neighbourhood() : [page.at];
-  const wanted = nearby.slice(0, start.stepping ? FETCHED_WHILE_STEPPING : Infinity).filter(awaits);
+  const nearby = isStaged() ? neighbourhood().slice(0, reach()) : [page.at];
+  const wanted = nearby.filter(awaits);
   if (!wanted.length) return;
   reel.asked = newId();
   const held = { held: [...reel.frames.keys()], traces: [...reel.traces.keys()] };
   reel.send("request", { id: reel.asked, edition: reel.edition, wanted, ...held });
+  reel.isUnsent = true;
+  setTimeout(() => (reel.isUnsent = false)); // Streamlit sends it from a timer that is just ahead of this one.
 }
 
 function askSoon() {
@@ -70,8 +86,13 @@ function askSoon() {
   reel.timer = setTimeout(ask, reel.quietAt - performance.now());
 }
 
+// The quiet counts from when the input has been dealt with, however long that takes.
 function holdRequests() {
-  reel.quietAt = performance.now() + QUIET_MS;
+  reel.isHeld = true;
+  setTimeout(() => {
+    Object.assign(reel, { isHeld: false, quietAt: performance.now() + QUIET_MS });
+    askSoon();
+  });
 }
 
 document.addEventListener("visibilitychange", askSoon);

@@ -47,7 +47,7 @@ def test_a_card_follows_the_offices_places_and_a_draft():
 def test_the_list_has_every_storm_with_the_live_ones_first():
     save(text(bdeck(track(4, "2025-03-01")), "bsh072025.dat"), recent("Oma", 80))
     labels, season = storm_list.current().labels, forecasting.live_storms()["season"].item()
-    assert list(labels.values())[:2] == [f"Oma ({season}) · live", "Tessa (2025) · desk · SH072025"]
+    assert list(labels.values())[:2] == [f"Oma {season} · live", "Tessa 2025 · desk · SH072025"]
     assert set(labels) == set(forecasting.storms()["storm"])
 
 

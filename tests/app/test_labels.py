@@ -66,6 +66,18 @@ def test_rapid_intensification_is_in_the_pages_unit(unit, ten_minute, rises):
     assert all(f"{rise} {unit} in {lead_h} h" in shown for rise, lead_h in zip(rises, (24, 36, 48), strict=True))
 
 
+def test_a_category_name_keeps_within_its_category_and_clear_of_the_fixes():
+    first_kt, second_kt = KNOTS.bounds_kt[:2]
+    names = intensity_chart(case(csv(track().assign(wind_kt=38))), KNOTS).data[1]
+    assert names.text[:2] == ("Cat 1", "Cat 2")
+    assert first_kt < 38 < names.y[0] < second_kt and names.y[1] == pytest.approx(second_kt, abs=0.1)
+
+
+def test_later_fixes_are_in_the_key_and_have_no_leader_to_be_taken_for_more_of_them():
+    figure = intensity_chart(case(csv(track(9)), row=6), KNOTS)
+    assert "Later fixes" not in labels(figure) and "○</span> Later fixes" in figure.layout.annotations[-1].text
+
+
 def test_the_storms_map_shows_no_more_than_its_land_covers():
     fixes = archive.southern().query("name in ['Freddy', 'Winston']")
     figure = storms_map(fixes, dict.fromkeys(fixes["storm"], KNOTS), 300)

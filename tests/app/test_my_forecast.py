@@ -52,6 +52,24 @@ def test_a_draft_is_made_kept_as_given_carried_forward_and_scored():
     assert "Aid HWRF" in html(page("skill", score="issued"))
 
 
+def test_a_fix_that_comes_while_one_types_is_offered_and_the_draft_stays_on_screen():
+    test = mine()
+    save(deck(track(5)))
+    press(test, "Apply", {"+24 h": "80"})
+    assert "24 Jan 2027 18Z" in html(test) and box(test, "+24 h").value == "80"
+    assert "There is a newer fix, at 25 Jan 00Z" in test.warning[0].value
+
+
+def test_a_fix_that_the_page_has_not_shown_is_warned_of_before_issuing():
+    test = page("forecast", storm=STORM)
+    test.session_state["export"] = True
+    assert not test.run().warning
+    save(deck(track(5)))
+    test.session_state["export"] = True
+    assert "a later fix, at 25 Jan 00Z" in test.run().warning[0].value
+    assert "Issue to the desk" in [button.label for button in test.button] and forecasting.issued().empty
+
+
 def test_the_second_of_two_people_keeps_what_they_typed_and_chooses():
     ana, ben = mine(), mine()
     press(ana, "Fill in", {"Start from": "HWRF"})

@@ -77,7 +77,7 @@ def test_an_address_with_a_reused_name_opens_the_latest_storm_and_says_so_once()
     assert ["Other storms were called Ana" in toast.value for toast in test.toast] == [True]
     picker = test.selectbox(key="storm picker")
     assert picker.value == "2022020S13060"
-    assert {"Ana (2022)", "Ana (2021)", "Leon/Eline (2000)"} <= {each.split(" · ")[0] for each in picker.options}
+    assert {"Ana 2022", "Ana 2021", "Leon/Eline 2000"} <= {each.split(" · ")[0] for each in picker.options}
     assert not test.run().toast
 
 

@@ -28,6 +28,21 @@ STEP_AND_EXPORT = """async () => {
     if (!button("Issue")) return button("Export").click();
     return getComputedStyle(button("Issue")).visibility;
 }"""
+# A request takes an id just before it is sent, so a click that is queued then comes before Streamlit's next message.
+EXPORT_WITH_A_REQUEST = """() => new Promise(done => {
+    const random = Math.random;
+    Math.random = () => {
+        if (/\\bask\\b/.test(new Error().stack)) {
+            Math.random = random;
+            const buttons = [...document.querySelectorAll("button")];
+            queueMicrotask(() => done(buttons.find(each => each.textContent.includes("Export")).click()));
+        }
+        return random();
+    };
+    const slider = document.querySelector(".cc-controls input");
+    slider.value = 0;
+    slider.dispatchEvent(new Event("input"));
+})"""
 SCRUB = """async slider => {
     slider.value = 0;
     slider.dispatchEvent(new Event("input"));
@@ -150,6 +165,13 @@ def test_export_and_issue_act_on_the_start_on_screen_however_soon_after_a_step(b
         expect(tab.get_by_text("Cascade issued at")).to_be_visible()
         expect(headline(tab)).to_contain_text("24 Jan 2027 12Z")
     assert forecasting.issued(STORM)["base_time"].item() == pd.Timestamp("2027-01-24T12:00Z")
+
+
+def test_a_click_that_joins_a_request_for_frames_is_not_lost(browser, server):
+    with visit(browser, f"{server[1]}/?storm=Yasi") as tab:
+        expect(tab.locator(".js-plotly-plot")).to_have_count(2)
+        tab.evaluate(EXPORT_WITH_A_REQUEST)
+        expect(tab.get_by_role("button", name="CSV")).to_be_visible()
 
 
 def test_a_start_that_is_not_held_shows_no_numbers_and_play_ends_with_its_storm(browser, server):

@@ -119,6 +119,13 @@ def test_the_map_draws_a_readable_number_of_members(members):
     assert np.isclose(drawn.x, 176.8).sum() == min(members, MOST_MEMBERS)
 
 
+def test_the_places_with_a_tile_have_first_claim_on_the_map():
+    shown = case(csv(track(wind_kt=60)))
+    threats = threats_of(shown.forecast)
+    [places] = forecast_map(shown, threats, KNOTS).select_traces({"name": "Places"})
+    assert [each.split(":")[0] for each in places.hovertext[:3]] == list(leading(threats.places, 3)["place"])
+
+
 def test_a_name_takes_a_free_side_or_none():
     points_px = np.array([[50.0, 50], [70, 50], [500, 50]])
     names, track_px = ["Suva", "Nadi", "Apia"], np.array([[90.0, 50]])

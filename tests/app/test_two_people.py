@@ -85,10 +85,16 @@ def test_an_open_page_says_that_it_is_out_of_date_and_issues_what_it_shows(peopl
     add_fix(ben, "13.6S", "179.2E", 50)
     expect(ana.get_by_text("out of date")).to_be_visible(timeout=NOTICE_MS)
     press(ana, "Issue to the desk")
+    expect(ana.get_by_text("Nothing was issued")).to_be_visible()
+    expect(ana.get_by_text("The desk has a later fix")).to_be_visible()
+    press(ana, "Issue to the desk")
+    expect(ana.get_by_text("There is a newer fix")).to_be_visible()
     expect(ana.get_by_text("kept as it was shown")).to_be_visible()
     [issued] = forecasting.issued(storm["storm"][0]).itertuples()
     assert (issued.base_time, issued.wind_kt, issued.hindsight) == (storm["time"][3], 45, True)
-    ana.reload()
+    expect(headline(ana)).to_contain_text("45 kt")
+    ana.keyboard.press("Escape")
+    press(ana, "Go to the latest")
     expect(headline(ana)).to_contain_text("50 kt")
 
 

@@ -13,6 +13,7 @@ from forecasting.support.wording import iso
 from ...display import moment
 from ...shell import state
 from ...shell.messages import plain
+from ...snapshots.case import Case
 from ...snapshots.storm import Storm
 from ...stepping import browser
 
@@ -22,6 +23,12 @@ _PLUS_READ_AS_SPACE = re.compile(r"(T[\d:.]+) (?=\d\d:?\d\d$)")
 def _go_to(storm: Storm, stamp: str) -> None:
     """At a live storm's latest fix the view follows the storm, so that it moves on to a fix that the user adds."""
     state.put(at="" if storm.is_live and stamp == iso(storm.times[-1]) else stamp)
+
+
+def stay_at(case: Case) -> None:
+    """Acting on a start brings the storm up to date. If it has a newer fix, that is to be offered and not shown."""
+    state.put(at=iso(case.time))
+    st.session_state["opened at"] = case.storm.id, case.row
 
 
 def _take_move(storm: Storm) -> bool:
@@ -61,7 +68,7 @@ def pick_fix(storm: Storm) -> int:
     stamp, labels = iso(storm.times[row]), {iso(each): moment(each) for each in storm.times}
     state.name_start(storm.id, stamp)
     data = {"storm": storm.id, "labels": labels, "at": stamp, "move": st.session_state.get("move taken")}
-    browser.mount("controls", data, on_move_change=partial(_take_move, storm))
+    browser.mount("controls", data, on_move_change=partial(_take_move, storm), on_redraw_change=lambda: None)
     if _take_move(storm):  # No callback runs for the first message after the server has restarted.
         st.rerun()
     return row

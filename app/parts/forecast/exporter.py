@@ -1,4 +1,4 @@
-"""Downloading a forecast, and issuing it to the desk."""
+"""The Export menu, and the downloads in it."""
 
 import json
 import re
@@ -10,22 +10,16 @@ from uuid import uuid4
 import streamlit as st
 
 from forecasting.api.browsing import Recipe
-from forecasting.desk import office
-from forecasting.desk.database import Desk
-from forecasting.desk.loading import Entry
-from forecasting.issuing import ledger
 from forecasting.own_forecast.forecast import maker
 from forecasting.predictors.inputs import SUBTASKS
 from forecasting.products.formats import FILE_TYPES, Form, atcf_numbers, text_of
 from forecasting.products.units import ExportUnits
-from forecasting.support.errors import InputError
 
-from ...display import Display, moment
+from ...display import Display
 from ...markup.briefing import briefing
-from ...shell import access
-from ...shell.messages import explained, own_changes, plain
+from ...shell.messages import explained
 from ...snapshots.case import Case
-from ..desk.ledger import marks, method_name
+from . import issuer
 
 
 def _left_out(recipe: Recipe) -> Iterator[str]:
@@ -44,57 +38,6 @@ def file_name(case: Case, form: Form, units: ExportUnits) -> str:
     if form != "atcf":
         words.append(units.suffix)
     return re.sub(r"[\W_]+", "-", " ".join(words)).strip("-") + FILE_TYPES[form].extension
-
-
-def _issue(case: Case, entry: Entry) -> None:
-    """A callback, so that it is the forecast on screen that is issued, whatever the desk now holds."""
-    try:
-        issued = ledger.issue(Desk(), entry.key, case.forecast, case.storm.observed, entry.change, access.author())
-    except InputError as error:
-        st.session_state["refusal"] = error.problem
-    else:
-        own_changes().add(issued.change)
-        st.session_state["just issued"] = issued
-
-
-def _issuing(case: Case, entry: Entry) -> None:
-    earlier = ledger.issues(Desk(), entry.key)
-    earlier = earlier[(earlier["base_time"] == case.time) & ~earlier["withdrawn"]]
-    is_own = case.judgement is not None
-    first = "Issue my forecast" if is_own else "Issue to the desk"
-    st.button(
-        "Issue an amendment" if (earlier["own"] == is_own).any() else first,
-        disabled=is_own and not case.aid,
-        key="issue",
-        type="primary",
-        width="stretch",
-        help=f"Keep this forecast from {moment(case.time)} in the ledger, to be scored on the Skill page.",
-        on_click=_issue,
-        args=(case, entry),
-    )
-    if (issued := st.session_state.pop("just issued", None)) and (issued.outdated or issued.hindsight):
-        st.warning(plain(str(issued)))
-    for _, row in earlier.iterrows():
-        by = f" by {row['author']}" if row["author"] else ""
-        marked = f" {marks(row)}." if marks(row) else ""
-        st.success(plain(f"{method_name(row['method'])} issued at {moment(row['saved_at'])}{by}.{marked}"))
-
-
-def _keep_aid_name() -> None:
-    try:
-        office.set_aid_name(Desk(), st.session_state["aid name"])
-    except InputError as error:
-        st.session_state["aid name refused"] = error.problem
-
-
-def _aid_name(case: Case) -> None:
-    """Asked for once. After that it is out of the way, but can be changed."""
-    with st.expander(f"Aid name: {case.aid}") if case.aid else st.container(), st.form("aid naming", border=False):
-        label = "Your office's aid name, in four characters"
-        st.text_input(label, max_chars=4, key="aid name", placeholder=case.aid or "such as VMGD")
-        st.form_submit_button("Keep for the office", on_click=_keep_aid_name)
-    if problem := st.session_state.pop("aid name refused", None):
-        st.error(plain(problem))
 
 
 def _offer(label: str, text: Callable[[], str], case: Case, form: Form, units: ExportUnits) -> None:
@@ -142,19 +85,12 @@ def _downloads(case: Case, display: Display) -> None:
     )
 
 
-def _desk(case: Case) -> None:
-    if case.storm.kept is None:
-        st.caption("Forecasts can be issued only on the desk's own storms.")
-    else:
-        _issuing(case, case.storm.kept.entry)
-
-
 def panel(case: Case, display: Display) -> None:
     """A forecaster's own forecast is made to be issued, so there that comes first."""
     if case.judgement is None:
         _downloads(case, display)
-        _desk(case)
+        issuer.show(case)
     else:
-        _aid_name(case)
-        _desk(case)
+        issuer.ask_for_aid_name(case)
+        issuer.show(case)
         _downloads(case, display)

@@ -97,7 +97,6 @@ class Form:
         self.attempt(self._save)
 
     def _save(self) -> None:
-        """It says where the draft went, as a colleague's newer fix may now come on screen."""
         if self.sheet.save(self.typed()):
             st.toast(f"Saved the draft from {moment(self.sheet.case.time)}.")
 

@@ -17,6 +17,7 @@ from forecasting.own_forecast.judgement import Judgement
 from ...shell import access
 from ...shell.messages import announce_change, own_changes
 from ...snapshots.case import Case
+from ..choosing import navigator
 
 
 def of_storm(case: Case) -> dict[pd.Timestamp, Draft]:
@@ -27,12 +28,6 @@ def of_storm(case: Case) -> dict[pd.Timestamp, Draft]:
 
 def with_judgement(case: Case, judgement: Judgement) -> Case:
     return replace(case, judgement=judgement, aid=office.aid_name(Desk()))
-
-
-def _begin_afresh() -> None:
-    """The boxes give up what was typed in them, and show the draft."""
-    st.session_state["draft edition"] = st.session_state.get("draft edition", 0) + 1
-    st.session_state.pop("draft trouble", None)
 
 
 @dataclass(frozen=True)
@@ -52,6 +47,12 @@ class Sheet:
         storm = self.case.storm.kept.entry.key if self.case.storm.kept else self.case.storm.id
         return f"{storm} {self.case.time} {self.seen and self.seen.number} {st.session_state.get('draft edition')}"
 
+    def _begin_afresh(self) -> None:
+        """The boxes give up what was typed in them, and show this start's draft."""
+        navigator.stay_at(self.case)
+        st.session_state["draft edition"] = st.session_state.get("draft edition", 0) + 1
+        st.session_state.pop("draft trouble", None)
+
     def save(self, judgement: Judgement) -> Change | None:
         """Gives the change to the desk, if there was one. To empty every box is to discard the draft."""
         if judgement == Judgement():
@@ -66,7 +67,7 @@ class Sheet:
             else:
                 content = Earlier.decoded(case.time, Earlier.encode(forecast))
                 of_storm(case)[case.time] = Draft(0, content, "", pd.Timestamp.now("UTC"))
-        _begin_afresh()
+        self._begin_afresh()
         return change
 
     def discard(self) -> None:
@@ -74,8 +75,8 @@ class Sheet:
             announce_change(drafts.discard(Desk(), kept.entry.key, self.case.fix, self.seen, access.author()))
         elif self.seen:
             of_storm(self.case).pop(self.case.time, None)
-        _begin_afresh()
+        self._begin_afresh()
 
     def reload(self) -> None:
         st.session_state.pop("snapshot", None)
-        _begin_afresh()
+        self._begin_afresh()
