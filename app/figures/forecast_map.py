@@ -24,7 +24,7 @@ from . import labels
 from .base import BUNDLED_NAME, Trace, bundle, line
 from .intensity import HEIGHT
 from .lettering import FONT_PX, shortened
-from .maps import View, category_key, dots, least_plot_px, over_land, wind_hover
+from .maps import View, category_key, dots, joined, least_plot_px, over_land, wind_hover
 
 LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_MEMBERS, SAMPLE_TRACKS, MARKED_PLACES = 51, 20, 6
@@ -34,12 +34,6 @@ RECENT = np.timedelta64(36, "h")
 _OLD_FIX_PX, _OFFERS = 4, 6
 _DAY = 24 // STEP_H
 _NAMED_BY_POINTING: dict[str, Any] = {"hovertemplate": "%{fullData.name}<extra></extra>"}
-
-
-def _joined(pieces: list[np.ndarray]) -> np.ndarray:
-    """Several (point, 2) lines as one trace's x and y, with gaps between them."""
-    gap = np.full((1, 2), np.nan)
-    return np.concatenate([gap, *(part for piece in pieces for part in (piece, gap))], dtype=np.float32).T
 
 
 def _with_holes(polygon: Polygon) -> np.ndarray:
@@ -52,7 +46,7 @@ def _gales(contours: dict[float, list[Polygon]]) -> Iterator[Trace]:
     """Each level is one more veil of the same colour, so the chance reads alike on light and dark."""
     for level, polygons in contours.items():
         if polygons:
-            lon, lat = _joined([_with_holes(polygon) for polygon in polygons])
+            lon, lat = joined([_with_holes(polygon) for polygon in polygons])
             veil = faded(GALES, _LAYER_OPACITY)
             yield line(f"Gales {level:.0%}", lon, lat, veil, 0, fill="toself", fillcolor=veil, hoverinfo="skip")
 

@@ -23,6 +23,9 @@ LEAST_SPAN, MARGIN, LAND_MARGIN = 14, 2, 20
 LEAST_WIDTH_PX = 280
 """Of a map's plot on a phone."""
 _GRID_DEGREES, _MERIDIAN_PX, _PARALLEL_PX = (5, 10, 20, 30, 60), 46, 20
+_LAND_STEPS = {28: 5 / 64, 80: 10 / 64, np.inf: 20 / 64}
+"""The grid of the coastlines, for views of under so many degrees."""
+_DOT_CELLS = 0.5 * np.array([[0, 0], [1, 0], [0, 1], [0, 0]])
 _STRETCH = 1.05
 """How much longer a degree of latitude is than one of longitude, in the tropics."""
 
@@ -32,23 +35,28 @@ def _extents() -> np.ndarray:
     return np.array([[*ring.min(axis=0), *ring.max(axis=0)] for ring in coastlines()])
 
 
+def joined(pieces: list[np.ndarray]) -> np.ndarray:
+    """Several (point, 2) lines as one trace's x and y, with gaps between them."""
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([gap, *(part for piece in pieces for part in (piece, gap))], dtype=np.float32).T
+
+
+def _thinned(ring: np.ndarray, step: float) -> np.ndarray:
+    """On a grid of `step` degrees. However small an island is, it leaves a dot."""
+    cells = np.round(ring / step)
+    cells = cells[np.r_[True, np.diff(cells, axis=0).any(axis=1)]]
+    return step * (cells if len(cells) > 3 else cells[0] + _DOT_CELLS)
+
+
 @lru_cache(maxsize=64)
 def _land(west: int, south: int, east: int, north: int, step: float) -> Trace:
-    """Coastlines clamped to a box and thinned to a grid. However small an island is, it leaves a dot."""
-    extents, pieces = _extents(), [np.full((1, 2), np.nan)]
-    for index in np.flatnonzero(
-        (extents[:, :2] < (east, north)).all(axis=1) & (extents[:, 2:] > (west, south)).all(axis=1)
-    ):
-        cells = np.round(coastlines()[index].astype(float).clip((west, south), (east, north)) / step)
-        cells = cells[np.r_[True, np.diff(cells, axis=0).any(axis=1)]]
-        pieces += [
-            step * (cells if len(cells) > 3 else cells[0] + 0.5 * np.array([[0, 0], [1, 0], [0, 1], [0, 0]])),
-            pieces[0],
-        ]
-    lon, lat = np.concatenate(pieces).astype(np.float32).T
-    return line(
-        "Land", lon, lat, OBSERVED, 1, fill="toself", fillcolor=faded(OBSERVED, 0.4), hoverinfo="skip", showlegend=False
-    )
+    """Coastlines, clamped to a box and thinned."""
+    lows, highs = np.hsplit(_extents(), 2)
+    is_in_box = (lows < (east, north)).all(axis=1) & (highs > (west, south)).all(axis=1)
+    rings = [coastlines()[index].astype(float) for index in np.flatnonzero(is_in_box)]
+    lon, lat = joined([_thinned(ring.clip((west, south), (east, north)), step) for ring in rings])
+    fill: dict[str, Any] = {"fill": "toself", "fillcolor": faded(OBSERVED, 0.4)}
+    return line("Land", lon, lat, OBSERVED, 1, hoverinfo="skip", showlegend=False, **fill)
 
 
 @dataclass(frozen=True)
@@ -93,12 +101,18 @@ def _spacing(px_per_degree: float, least_px: int) -> int:
     return next((degrees for degrees in _GRID_DEGREES if degrees * px_per_degree >= least_px), _GRID_DEGREES[-1])
 
 
+def _tick(degrees: int, positive: str, negative: str) -> str:
+    if abs(degrees) in (0, 180):
+        return f"{abs(degrees)}°"
+    return f"{abs(degrees)}°{positive if degrees > 0 else negative}"
+
+
 def _axes(view: View, plot_px: tuple[int, int], is_framed: bool) -> dict[str, Any]:
     across_px, up_px = view.px_per_degree(plot_px)
     meridians = list(range(0, 360, _spacing(across_px, _MERIDIAN_PX)))
     parallels = list(range(-60, 61, _spacing(up_px, _PARALLEL_PX)))
-    longitudes = [f"{min(x, 360 - x)}°{'E' * (0 < x < 180)}{'W' * (x > 180)}" for x in meridians]
-    latitudes = [f"{abs(y)}°{'S' * (y < 0)}{'N' * (y > 0)}" for y in parallels]
+    longitudes = [_tick((x + 180) % 360 - 180, "E", "W") for x in meridians]
+    latitudes = [_tick(y, "N", "S") for y in parallels]
     (west, south), (east, north) = view.low.tolist(), view.high.tolist()
     frame: dict[str, Any] = {"showline": True, "mirror": True, "linecolor": GRID, "tickfont": {"size": 11}}
     frame["constrain"] = "domain" if is_framed else "range"
@@ -117,7 +131,8 @@ def _land_around(view: View) -> Trace:
     span = float((view.high - view.low).max())
     margin = max(LAND_MARGIN, 0.8 * span)
     corners = (10 * np.round(np.r_[view.low - margin, view.high + margin] / 10)).astype(int).tolist()
-    return _land(*corners, (5 if span < 28 else 10 if span < 80 else 20) / 64)
+    step = next(step for widest, step in _LAND_STEPS.items() if span < widest)
+    return _land(*corners, step)
 
 
 def over_land(
@@ -177,7 +192,7 @@ def _peaks(fixes: pd.DataFrame, display_of: Mapping[str, Display]) -> pd.DataFra
         display = display_of[peak.storm]
         category = int(display.category(peak.wind_kt))
         [wind] = wind_hover(np.array([peak.wind_kt]), display)
-        strength = category and category + 6 - len(display.scale.categories)
+        strength = category + 6 - len(display.scale.categories) if category else 0
         kind = strength, display.colour(category), _category_name(category, display)
         rows.append((*kind, peak.storm, peak.lat, peak.lon % 360, f"{escape(peak.name or peak.storm)}<br>{wind}"))
     return pd.DataFrame(rows, columns=["strength", "colour", "label", "storm", "lat", "lon", "hover"])

@@ -45,9 +45,8 @@ def _curve(forecast: str, x: pd.Series, y: Any, number: int = 0) -> Trace:
 def _curves(rows: pd.DataFrame, by: str, values: Any) -> list[Trace]:
     """A line for each forecast in the column `by`. The first is drawn last, and so on top."""
     groups = rows.assign(value=values).groupby(by, sort=False)
-    return [_curve(str(name), each["lead_h"], each["value"], number) for number, (name, each) in enumerate(groups)][
-        ::-1
-    ]
+    curves = [_curve(str(name), each["lead_h"], each["value"], number) for number, (name, each) in enumerate(groups)]
+    return curves[::-1]
 
 
 def _errors(traces: list[Trace], display: Display) -> go.Figure:

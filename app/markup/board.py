@@ -12,12 +12,13 @@ from forecasting.threats.at_places import LEAST_CHANCE
 
 from ..display import Display, age, moment, percent
 from ..figures.sparkline import sparkline
+from .elements import ALERT
+from .headlines import NOTABLE_RAPID
 
 STALE_FIX = 9 * HOUR
 """A fix comes up to three hours after its time, so the next is then overdue."""
 STALE_GUIDANCE = 18 * HOUR
 """Models take about six hours to run, so by then two cycles have been missed."""
-NOTABLE_RAPID = 0.2
 
 
 @dataclass(frozen=True)
@@ -69,13 +70,15 @@ def _threat(threat: Threat | None) -> str:
     if not threat.place:
         return _fact("Gales", f"Under {percent(LEAST_CHANCE)} at every listed place")
     where = ", ".join(filter(None, (threat.place, threat.country)))
-    return _fact("Gales", f"{percent(threat.p34)} at {where}", "notable" * (threat.p34 >= NOTABLE))
+    return _fact("Gales", f"{percent(threat.p34)} at {where}", "notable" if threat.p34 >= NOTABLE else "")
 
 
 def _aged(term: str, time: pd.Timestamp, clock: BoardTime, limit: pd.Timedelta) -> str:
     is_stale, is_misdated = clock.now - time > limit, time - clock.now > HOUR
-    text = f"{moment(time)} · {clock.age(time)}{' · stale' * is_stale}"
-    return _fact(term, text, "stale" * (is_stale or is_misdated))
+    text = f"{moment(time)} · {clock.age(time)}"
+    if is_stale:
+        return _fact(term, f"{text} · stale", "stale")
+    return _fact(term, text, "stale" if is_misdated else "")
 
 
 def _guidance(storm: Glance, clock: BoardTime) -> str:
@@ -88,7 +91,7 @@ def _guidance(storm: Glance, clock: BoardTime) -> str:
 
 def _card(storm: Glance | Unforecast, badge: str, colour: str, content: str) -> str:
     entry = storm.entry
-    known_as = f" <small>{escape(entry.storm)}</small>" * (entry.title != entry.storm)
+    known_as = f" <small>{escape(entry.storm)}</small>" if entry.title != entry.storm else ""
     heading = f"<header><h2>{escape(entry.title)}{known_as}</h2>{badge}</header>"
     return f'<article class="cc-card" style="border-left-color:{colour}">{heading}{content}</article>'
 
@@ -96,11 +99,11 @@ def _card(storm: Glance | Unforecast, badge: str, colour: str, content: str) -> 
 def card(storm: Glance, threat: Threat | None, display: Display, clock: BoardTime) -> str:
     facts = (
         _threat(threat),
-        _fact("Rapid rise", percent(storm.p_rapid), "notable" * (storm.p_rapid >= NOTABLE_RAPID)),
+        _fact("Rapid rise", percent(storm.p_rapid), "notable" if storm.p_rapid >= NOTABLE_RAPID else ""),
         _aged("Last fix", storm.time, clock, STALE_FIX),
         _guidance(storm, clock),
     )
-    tick = "✓ " * (storm.cycle == Cycle.ISSUED)
+    tick = "✓ " if storm.cycle == Cycle.ISSUED else ""
     badge = f'<span class="cc-cycle cc-{storm.cycle.name.lower()}">{tick}{storm.cycle.capitalize()}</span>'
     colour = display.colour(display.category(storm.wind_kt))
     return _card(storm, badge, colour, f"{_wind(storm, display)}<dl>{''.join(facts)}</dl>")
@@ -108,4 +111,4 @@ def card(storm: Glance, threat: Threat | None, display: Display, clock: BoardTim
 
 def unforecast_card(storm: Unforecast) -> str:
     badge = '<strong class="cc-cycle cc-stale">No forecast</strong>'
-    return _card(storm, badge, "#D55E00", f"<p>{escape(storm.problem)}</p>")
+    return _card(storm, badge, ALERT, f"<p>{escape(storm.problem)}</p>")

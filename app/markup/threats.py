@@ -16,7 +16,7 @@ from forecasting.tracks.units import PER_KNOT, whole
 from ..colours import GALES, faded
 from ..display import Display, moment, percent
 from ..snapshots.threats import NOTABLE, PLACE_TILES, leading
-from .elements import NEUTRAL, Cell, note, table, tile, unbroken
+from .elements import NEUTRAL, Cell, note, sentences, table, tile, unbroken
 
 PLACES_SHOWN, COASTS_SHOWN = 6, 3
 _WITHIN = f"within {LEADS_H[-1]} h"
@@ -80,7 +80,7 @@ def _speeds(per_knot: float) -> str:
 def _thresholds(display: Display) -> str:
     """The chances are of 1-minute winds, whichever period is on screen."""
     given = f"Gale, storm and hurricane force are 1-minute winds of {_speeds(PER_KNOT[display.unit])} {display.unit}"
-    return given + f" (about {_speeds(display.per_knot)} over 10 minutes)" * display.ten_minute + "."
+    return f"{given} (about {_speeds(display.per_knot)} over 10 minutes)." if display.ten_minute else f"{given}."
 
 
 def summary(threats: Threats | None, display: Display, *, is_trial: bool = False) -> str:
@@ -95,8 +95,8 @@ def summary(threats: Threats | None, display: Display, *, is_trial: bool = False
         "Ships, and places that are not listed, may still get gales.",
         NEUTRAL,
     )
-    tiles = _landfall_tile(threats, display, "Trial. " * is_trial) + ("".join(places) or calm)
-    trial = "Landfall, the places and the map follow the trial. " * is_trial
+    tiles = _landfall_tile(threats, display, "Trial. " if is_trial else "") + ("".join(places) or calm)
+    trial = "Landfall, the places and the map follow the trial. " if is_trial else ""
     return f'<div class="cc-threats">{tiles}</div>' + note(f"{trial}{threats.scenarios.basis} {_thresholds(display)}")
 
 
@@ -114,7 +114,8 @@ def _place_rows(places: pd.DataFrame, threats: Threats) -> Iterable[list[Cell]]:
     for place in places.itertuples():
         onsets = (_gales_begin(time, threats) for time in (place.earliest_onset, place.likeliest_onset))
         chances = map(_shaded, (place.p34, place.p50, place.p64))
-        yield [_named(place) + " ★" * place.is_own, *chances, *onsets, _closest(place)]
+        name = f"{_named(place)} ★" if place.is_own else _named(place)
+        yield [name, *chances, *onsets, _closest(place)]
 
 
 def _coast_table(coasts: pd.DataFrame, display: Display) -> str:
@@ -136,14 +137,15 @@ def _folded(label: str, rows: pd.DataFrame, content: str) -> str:
 def _leading_table(shown: pd.DataFrame, threats: Threats) -> str:
     if shown.empty:
         return ""
-    sentences = (
-        f"These are {len(shown)} of {len(threats.places)} threatened places." * (len(shown) < len(threats.places)),
+    is_partial = len(shown) < len(threats.places)
+    remarks = sentences(
+        f"These are {len(shown)} of {len(threats.places)} threatened places." if is_partial else "",
         "If gales come, there is one chance in ten that they begin before the earliest time.",
         "The closest approach is that of the central track.",
-        "★ is one of the office's places." * bool(shown["is_own"].any()),
+        "★ is one of the office's places." if shown["is_own"].any() else "",
         f"{CREDIT}.",
     )
-    return _place_table(shown, threats) + note(" ".join(filter(None, sentences)))
+    return _place_table(shown, threats) + note(remarks)
 
 
 def tables(threats: Threats, display: Display) -> str:

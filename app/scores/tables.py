@@ -103,7 +103,9 @@ def storms(scores: pd.DataFrame, display: Display) -> str:
         error_kt = each.set_index("forecast")["mae_kt"]
         row = [str(name or storm), str(each["cases"].iloc[0]), *(_error(error_kt[own], display) for own in ours)]
         rows.append([*row, _best_aid(each, display)] if is_aid.any() else row)
-    heading = ["Storm", "Cases", *map(forecast_name, ours), *["Best aid"] * bool(is_aid.any())]
+    heading = ["Storm", "Cases", *map(forecast_name, ours)]
+    if is_aid.any():
+        heading.append("Best aid")
     return fitted(f"Mean error by storm ({display.label})", heading, rows, "cc-named")
 
 

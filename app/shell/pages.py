@@ -39,7 +39,8 @@ def _view(name: str) -> Callable[[], None]:
 
 def _opening_page(page: st.Page) -> str | None:
     """The board, for a visit that begins at the bare address while several storms are live."""
-    is_first, st.session_state["visited"] = "visited" not in st.session_state, True
+    is_first = "visited" not in st.session_state
+    st.session_state["visited"] = True
     is_bare = page.url_path == "" and not state.get("storm")
     return "board" if is_first and is_bare and storm_list.current().live_count >= storm_list.BOARD_FROM else None
 

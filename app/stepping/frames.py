@@ -60,7 +60,8 @@ def _sketched(case: Case, display: Display, tried: Forecast | None) -> Frame:
 
 def _built(case: Case, display: Display, trial: Trial | None) -> Frame:
     tried = case.tried(trial) if trial else None
-    sketch, threats = _sketched(case, display, tried), threats_of(tried or case.forecast)
+    sketch = _sketched(case, display, tried)
+    threats = threats_of(tried or case.forecast)
     html = {
         "summary": threat_markup.summary(threats, display, is_trial=tried is not None) + headlines.basis(case, display),
         "places": threat_markup.tables(threats, display) if threats else "",

@@ -77,7 +77,8 @@ def show() -> None:
     if st.session_state.get("read about") != about:
         for name in ("plan", "planned for", "previewed"):
             st.session_state.pop(name, None)
-        st.session_state["read about"], st.session_state["readings"] = about, {}
+        st.session_state["read about"] = about
+        st.session_state["readings"] = {}
     if not files and way != "Fetch":
         st.info(
             "Several files on one storm come together as one. You will see what was read, which storm it joins "

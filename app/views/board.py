@@ -94,8 +94,10 @@ def _markup(storm: Glance | Unforecast, threat: Threat | None, clock: BoardTime)
 
 def _key(storms: list[Glance | Unforecast]) -> str:
     scales = sorted({_display(storm).scale.name for storm in storms if isinstance(storm, Glance)})
-    categories = f"Categories: {'; '.join(scales)}{', by area' * (len(scales) > 1)}." * bool(scales)
-    display, (rise_kt, _) = units_menu.current(), RAPID[0]
+    by_area = ", by area" if len(scales) > 1 else ""
+    categories = f"Categories: {'; '.join(scales)}{by_area}." if scales else ""
+    display = units_menu.current()
+    rise_kt, _ = RAPID[0]
     key = _KEY.format(rise=f"{whole(rise_kt * PER_KNOT[display.unit]):.0f} {display.unit} (1-min)")
     return elements.note(f"{key} {categories} {elements.DISCLAIMER}")
 

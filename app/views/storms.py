@@ -1,6 +1,5 @@
 """The Storms page."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,73 +10,20 @@ from forecasting.desk import arranging, catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import State
 from forecasting.support.wording import count
-from forecasting.tracks import archive, ids, selection
-from forecasting.tracks.fixes import basin as basin_of
+from forecasting.tracks import ids
 
 from ..display import Display, moment, storm_label
 from ..figures.maps import storms_map
 from ..markup import elements
-from ..parts.choosing import units_menu
+from ..parts.choosing import storm_filters, units_menu
 from ..shell import access, state
 from ..shell.messages import announce_change, chart, explained
 
 MAPPED = 250
-SEARCH = "Name or id"
 # The grid selects a cell as soon as it has the focus, which would open a storm. The keyboard has a list instead.
 _TAB_SKIPS_THE_GRID = """<span class="cc-scripts"></span><script>document.onkeydown = () => {
   for (const grid of document.querySelectorAll(".st-key-storms-table canvas")) grid.tabIndex = -1;
 }</script>"""
-BASINS = {"both": "Both", "SI": "South Indian", "SP": "South Pacific"}
-
-
-def _found_by(storms: pd.DataFrame, text: str) -> pd.Series:
-    """Part of a name or id will do, and so will whatever finds a storm elsewhere, such as a name and a season."""
-    words = storms["name"] + " " + storms["storm"] + " " + storms["atcf_id"]
-    in_part = words.str.contains(text.strip(), case=False, regex=False)
-    return in_part | storms["storm"].isin(selection.matches(storms, text))
-
-
-def _entered(storms: pd.DataFrame, basin: str) -> pd.Series:
-    """A storm belongs to every basin in which it has a fix."""
-    if basin == "both":
-        return pd.Series(True, storms.index)
-    fixes = _fixes(storms)
-    return storms["storm"].isin(fixes.loc[basin_of(fixes["lon"].to_numpy()) == basin, "storm"])
-
-
-def _choices(storms: pd.DataFrame, display: Display) -> dict[str, pd.Series]:
-    """Draw the filters, and give the storms that each one lets through, by its label."""
-    seasons = list(range(storms["season"].min(), storms["season"].max() + 1))
-    peaks = {0: "Any"} | {kt: f"{display.text(kt)} {display.unit}" for kt in (35, 50, 65, 85, 100, 120, 140)}
-    sources = {"all": storms["key"] >= 0, "desk": storms["key"] > 0, "archive": storms["source"] == "archive"}
-    st.session_state["search"] = text = state.get("search")
-    st.text_input(SEARCH, key="search", on_change=lambda: state.put(search=st.session_state["search"]))
-
-    def pick(label: str, name: str, options: Iterable[Any], default: Any, **more: Any) -> Any:
-        return state.choose(st.selectbox, label, name, list(options), default, **more)
-
-    return {
-        SEARCH: _found_by(storms, text),
-        "From season": storms["season"] >= pick("From season", "from", seasons, seasons[0], width=110),
-        "To season": storms["season"] <= pick("To season", "to", seasons, seasons[-1], width=110),
-        "Basin": _entered(storms, pick("Basin", "basin", BASINS, "both", format_func=BASINS.get, width=150)),
-        "Peak at least": storms["peak_kt"].fillna(0)
-        >= pick("Peak at least", "peak", peaks, 0, format_func=peaks.get, width=130),
-        "Kept in": sources[pick("Kept in", "source", sources, "all", format_func=str.capitalize, width=150)],
-    }
-
-
-def _why_none(passes: pd.DataFrame) -> str:
-    """Which choice stands in the way. `passes` has a row for each storm and a column for each filter."""
-    if not passes[SEARCH].any():
-        return "No storm has that name or id. Try part of the name, or bring the storm in on Add a storm."
-    if state.get("source") == "desk" and not passes["Kept in"].any():
-        return "The desk has no storms yet. Bring one in on Add a storm, or set Kept in to All."
-    passes = passes[passes[SEARCH]].drop(columns=SEARCH)
-    without = {label: int(passes.drop(columns=label).all(axis=1).sum()) for label in passes}
-    remedies = [f"Widen “{label}” to find {count(found, 'storm')}." for label, found in without.items() if found]
-    in_force = ", ".join(f"“{label}”" for label in passes.columns[~passes.all()])
-    return f"No storm meets all of these choices. {' '.join(remedies) or f'Widen more than one of {in_force}.'}"
 
 
 def _shown_from_desk(storms: pd.DataFrame) -> pd.Series:
@@ -90,14 +36,8 @@ def _open(storm: pd.Series) -> None:
     state.open_storm(entry.storm if entry else storm["storm"])
 
 
-def _fixes(storms: pd.DataFrame) -> pd.DataFrame:
-    bundled, kept = archive.southern(), storms["source"] == "desk"
-    own = catalogue.desk_tracks(Desk(), storms.loc[kept, "key"], guidance=False).fixes
-    return pd.concat([bundled[bundled["storm"].isin(storms.loc[~kept, "storm"])], own])
-
-
 def _located_fixes(storms: pd.DataFrame) -> pd.DataFrame:
-    fixes = _fixes(storms)
+    fixes = storm_filters.fixes_of(storms)
     names = dict(zip(storms["storm"], storms["name"], strict=True))
     return fixes.assign(name=fixes["storm"].map(names).fillna("")).dropna(subset="lat")
 
@@ -112,9 +52,8 @@ def _map(storms: pd.DataFrame) -> None:
         ends = fixes.drop_duplicates("storm", keep="last").itertuples()
         display_of = {end.storm: units_menu.for_track(end.lon, end.factor, end.unit) for end in ends}
         figure = storms_map(fixes, display_of, 320)
-        st.html(
-            elements.colour_key((dots.marker["color"], dots.name) for dots in figure.data if dots.mode == "markers")
-        )
+        key = [(dots.marker["color"], dots.name) for dots in figure.data if dots.mode == "markers"]
+        st.html(elements.colour_key(key))
         chart(figure, "storms map", on_select=open_clicked, selection_mode="points")
 
 
@@ -129,24 +68,25 @@ def _list(storms: pd.DataFrame) -> None:
     st.html(_TAB_SKIPS_THE_GRID, unsafe_allow_javascript=True)
 
 
-def _table(storms: pd.DataFrame, display: Display) -> None:
-    def open_clicked() -> None:
-        for row, _ in st.session_state["storms table"].selection.cells[:1]:
-            _open(storms.iloc[row])
-
-    display_for = {factor: replace(display, factor=factor) for factor in storms["factor"].dropna().unique()}
+def _peaks(storms: pd.DataFrame, display: Display) -> list[float | None]:
+    """Each by its own storm's 10-minute factor."""
+    displays = {factor: replace(display, factor=factor) for factor in storms["factor"].dropna().unique()}
     peaks = zip(storms["peak_kt"], storms["factor"], strict=True)
-    shown = storms.assign(
-        peak_kt=[
-            float(display_for[factor].observed(peak_kt)) if factor in display_for else None for peak_kt, factor in peaks
-        ],
-        source=storms["source"].mask((storms["key"] > 0) & (storms["source"] == "archive"), "archive and desk"),
-        name=[
-            name or storm * (ids.family(storm) == ids.OWN)
-            for storm, name in zip(storms["storm"], storms["name"], strict=True)
-        ],
+    return [float(displays[factor].observed(peak_kt)) if factor in displays else None for peak_kt, factor in peaks]
+
+
+def _worded(storms: pd.DataFrame, display: Display) -> pd.DataFrame:
+    is_in_both = (storms["key"] > 0) & (storms["source"] == "archive")
+    goes_by_its_id = (storms["name"] == "") & (storms["storm"].map(ids.family) == ids.OWN)
+    return storms.assign(
+        peak_kt=_peaks(storms, display),
+        source=storms["source"].mask(is_in_both, "archive and desk"),
+        name=storms["name"].mask(goes_by_its_id, storms["storm"]),
         conflicts=storms["conflicts"].map(lambda number: count(number, "conflict") if number else ""),
     )
+
+
+def _columns(storms: pd.DataFrame, display: Display) -> dict[str, Any]:
     columns: dict[str, Any] = {
         "name": "Name",
         "storm": "Id",
@@ -161,8 +101,17 @@ def _table(storms: pd.DataFrame, display: Display) -> None:
     }
     if storms["conflicts"].any():
         columns["conflicts"] = "To settle"
+    return columns
+
+
+def _table(storms: pd.DataFrame, display: Display) -> None:
+    def open_clicked() -> None:
+        for row, _ in st.session_state["storms table"].selection.cells[:1]:
+            _open(storms.iloc[row])
+
+    columns = _columns(storms, display)
     st.dataframe(
-        shown[list(columns)],
+        _worded(storms, display)[list(columns)],
         hide_index=True,
         column_config=columns,
         key="storms table",
@@ -199,16 +148,16 @@ def _removed() -> None:
 def show() -> None:
     storms, display = catalogue.storms(Desk())[::-1], units_menu.current()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        passes = pd.DataFrame(_choices(storms, display))
+        passes = pd.DataFrame(storm_filters.show(storms, display))
         units_menu.control()
     storms = storms[passes.all(axis=1)]
     storms = storms.assign(from_desk=_shown_from_desk(storms))
     _removed()
     if storms.empty:
-        st.info(_why_none(passes))
+        st.info(storm_filters.why_none(passes))
         return
     _map(storms)
-    capped = f" The map shows the latest {MAPPED}." * (len(storms) > MAPPED)
+    capped = f" The map shows the latest {MAPPED}." if len(storms) > MAPPED else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{count(len(storms), 'storm')}. Click a row or a dot to open one.{capped} Dots mark each peak.")
         _list(storms)

@@ -54,6 +54,23 @@ def test_a_briefing_cuts_off_no_digit(browser, address):
         assert page.locator(".cc-scroll").evaluate_all(CLIPPED_TABLES) == 0
 
 
+def test_exports_follow_the_screen_and_keep_a_typed_atcf_number(browser, address):
+    link = f"{address}/?storm=2016041S14170&at=2016021806&unit=km/h&period=10-min"
+    with visit(browser, link) as page:
+        press(page, "Export")
+        number = page.get_by_label("ATCF number")
+        for typed in ("12", "11", "11"):
+            number.fill(typed)
+            assert download(page, "A-deck").path().read_text().startswith(f"SH, {typed},")
+        page.keyboard.press("Escape")
+        expect(number).to_have_count(0)
+        press(page, "Export")
+        expect(number).to_have_value("11")
+        saved = download(page, "CSV")
+        assert saved.suggested_filename == "cyclocast-Winston-2016021806-cmtl-kmh-10min.csv"
+        assert pd.read_csv(saved.path())["present_wind_kmh_10min"].iloc[0] == 170.38
+
+
 def test_upload_a_bdeck_and_see_its_forecast(browser, address):
     deck = samples.bdeck(samples.track(5, lon=70))
     peak_kt = forecasting.forecast(samples.text(deck))["wind_kt"].max()

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 import forecasting
 from app.colours import SUBTASK_COLOURS
 from app.display import Display
-from app.figures import intensity, maps, skill, subtasks
+from app.figures import cascade, intensity, maps, skill, subtasks
 from app.figures.forecast_map import forecast_map
 from app.markup import headlines, tables
 from app.markup.briefing import briefing
@@ -175,7 +175,7 @@ def test_every_figure_is_valid_plotly():
         maps.storms_map(shown.storm.observed, {"SH072027": KNOTS}, 300),
         subtasks.overlay(shown, KNOTS, ["cliper"], {}),
         subtasks.through_storm(shown, KNOTS, ["cliper"], 24),
-        subtasks.cascade_drawing(stages.BY_FIXES[:3]),
+        cascade.drawing(stages.BY_FIXES[:3]),
         skill.error_by_lead(found.errors, KNOTS),
         skill.error_by_subtask(found.errors, KNOTS),
         skill.coverage(found.errors),

@@ -64,36 +64,42 @@ def _save(plan: Plan, previewed: StormPlan, at: str) -> None:
     st.rerun()
 
 
+def _previewed_part(plan: Plan) -> StormPlan:
+    if len(plan.by_storm) == 1:
+        return plan.by_storm[0]
+    parts = {part.storm: part for part in plan.by_storm}
+    chosen = st.selectbox(
+        "Preview", list(parts), format_func=lambda each: parts[each].title, label_visibility="collapsed", width=260
+    )
+    return parts[chosen]
+
+
+def _fixes(storm: Storm) -> None:
+    columns = {"time": "Time (UTC)", "lat": "Latitude", "lon": "Longitude", "wind": "Wind", "unit": "Unit"}
+    columns |= {"minutes": "Minutes averaged", "wind_kt": "1-minute knots"}
+    with st.expander("The fixes, as given and in 1-minute knots"):
+        st.dataframe(storm.observed[list(columns)], hide_index=True, column_config=columns)
+
+
 def show(plan: Plan, about: str) -> None:
     """`about` stands for the files and answers, so that a click on an earlier preview does not save this one."""
     report = st.container()
-    parts = {part.storm: part for part in plan.by_storm}
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button(f"Save {count(len(parts), 'storm')} to the desk", type="primary", key=f"save {about}")
-        part = plan.by_storm[0]
-        if len(parts) > 1:
-            part = parts[
-                st.selectbox(
-                    "Preview",
-                    list(parts),
-                    format_func=lambda each: parts[each].title,
-                    label_visibility="collapsed",
-                    width=260,
-                )
-            ]
+        pressed = st.button(
+            f"Save {count(len(plan.by_storm), 'storm')} to the desk", type="primary", key=f"save {about}"
+        )
+        part = _previewed_part(plan)
         st.caption("Nothing is saved until you press the button. Below is the storm as it would then be.")
     storm = Storm.once_saved(plan, part)
     with report:
         _report(plan, storm)
     row = _start_row(storm, part) if len(storm.observed) else None
     # The desk may have changed since the last drawing, and it is that drawing that the user agreed to.
-    agreed, st.session_state["previewed"] = st.session_state.get("previewed", plan), plan
+    agreed = st.session_state.get("previewed", plan)
+    st.session_state["previewed"] = plan
     if pressed:
         with explained():
             _save(agreed, part, "" if row is None or storm.is_live else iso(storm.times[row]))
     if row is not None:
         outlook(Reel(Case(storm, row), units_menu.current(storm)), is_preview=True)
-        with st.expander("The fixes, as given and in 1-minute knots"):
-            columns = {"time": "Time (UTC)", "lat": "Latitude", "lon": "Longitude", "wind": "Wind", "unit": "Unit"}
-            columns |= {"minutes": "Minutes averaged", "wind_kt": "1-minute knots"}
-            st.dataframe(storm.observed[list(columns)], hide_index=True, column_config=columns)
+        _fixes(storm)

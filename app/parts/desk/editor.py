@@ -26,6 +26,7 @@ from ...shell.messages import announce_change, explained, plain
 from ...snapshots.storm import Storm
 
 CYCLES_AHEAD = 4
+_CYCLE = pd.Timedelta(hours=6)
 ANOTHER_TIME = "Another time…"
 
 
@@ -94,15 +95,29 @@ class _Form:
         """None while there is no real track, so that the fix goes with the first one that comes."""
         return self.storm.agency if self.storm.agency in self.storm.track_ends else None
 
+    def key(self, time: pd.Timestamp) -> str:
+        return f"{self.opening} {time}"
+
+    def boxes_at(self, time: pd.Timestamp) -> _Boxes:
+        found = self.storm.observed[self.storm.observed["time"] == time]
+        boxes = _Boxes.of(found.iloc[0], self.display) if len(found) else _Boxes()
+        return boxes.with_shear_at(time, self.storm.environment)
+
+    @property
+    def last_boxes(self) -> _Boxes:
+        fixes = self.storm.observed
+        return _Boxes.of(fixes.iloc[-1], self.display) if len(fixes) else _Boxes()
+
     def _done(self, edited: Edited, more: str = "") -> None:
-        contested = " Someone else had just changed it, so the two are in conflict." * edited.contested
+        contested = " Someone else had just changed it, so the two are in conflict." if edited.contested else ""
         announce_change(edited.change, more + contested)
         state.put(at="")
         st.rerun()
 
     def save(self, time: pd.Timestamp, shown: _Boxes, typed: _Boxes, allow_jump: bool) -> None:
         is_new, key, author = shown.wind is None, self.entry.key, access.author()
-        version, shear = typed.version(self.display, is_new and self.storm.observed["lat"].notna().any()), typed.shear()
+        needs_position = is_new and self.storm.observed["lat"].notna().any()
+        version, shear = typed.version(self.display, needs_position), typed.shear()
         # An untouched value keeps following the files, and is not rounded by having been shown in another unit.
         parts = [part for part in editing.VALUE_PARTS if is_new or getattr(typed, part) != getattr(shown, part)]
         new_shear = (typed.shear_kt, typed.shear_from) != (shown.shear_kt, shown.shear_from)
@@ -123,78 +138,79 @@ class _Form:
         )
 
 
+def _offered_times(known: list[pd.Timestamp], following: pd.Timestamp) -> dict[Any, str]:
+    """The fixes, the cycles that lack one and a few more, the latest first, each with its label."""
+    first = known[0].ceil("6h") if known else following
+    cycles = pd.date_range(first, following + CYCLES_AHEAD * _CYCLE, freq=_CYCLE)
+    times = sorted({*known, *cycles}, reverse=True)
+    return {time: f"{moment(time, True)} · {'correct' if time in known else 'new'}" for time in times}
+
+
 def _time(form: _Form) -> pd.Timestamp | None:
     known = list(form.storm.observed["time"])
-    following = (known[-1] + pd.Timedelta(hours=6) if known else pd.Timestamp.now("UTC")).floor("6h")
-    cycles = pd.date_range(
-        known[0].ceil("6h") if known else following, following + CYCLES_AHEAD * pd.Timedelta(hours=6), freq="6h"
-    )
-    labels = {
-        each: f"{moment(each, True)} · {'correct' if each in known else 'new'}"
-        for each in sorted({*known, *cycles}, reverse=True)
-    }
-    options = [ANOTHER_TIME, *labels]
-    chosen = st.selectbox(
-        "Time (UTC)", options, options.index(following), lambda each: labels.get(each, each), key=f"time {form.opening}"
-    )
+    following = (known[-1] + _CYCLE if known else pd.Timestamp.now("UTC")).floor("6h")
+    labels = {ANOTHER_TIME: ANOTHER_TIME} | _offered_times(known, following)
+    options: list[Any] = list(labels)
+    chosen = st.selectbox("Time (UTC)", options, options.index(following), labels.__getitem__, f"time {form.opening}")
     if isinstance(chosen, pd.Timestamp):
         return chosen
-    text = st.text_input(
-        "Date and time (UTC), then Enter", placeholder=f"{following:%Y-%m-%d %H:%M}", key=f"typed time {form.opening}"
-    )
+    example = f"{following:%Y-%m-%d %H:%M}"
+    text = st.text_input("Date and time (UTC), then Enter", placeholder=example, key=f"typed time {form.opening}")
     return utc(text) if text.strip() else None
 
 
-def _fix(form: _Form, time: pd.Timestamp) -> None:
-    fixes, display, key = form.storm.observed, form.display, f"{form.opening} {time}"
-    found = fixes[fixes["time"] == time]
-    shown = _Boxes.of(found.iloc[0], display) if len(found) else _Boxes()
-    shown = shown.with_shear_at(time, form.storm.environment)
-    last = _Boxes.of(fixes.iloc[-1], display) if len(fixes) else _Boxes()
-    with st.form(f"fix {key}", border=False):
-        st.text(f"{'Correcting the' if len(found) else 'A new'} fix at {moment(time, True)}")
-        left, middle, right = st.columns(3)
-        speed, direction = st.columns([1, 2])
-        typed = _Boxes(
-            left.text_input("Latitude", shown.lat, placeholder=last.lat and f"was {last.lat}", key=f"lat {key}"),
-            middle.text_input("Longitude", shown.lon, placeholder=last.lon and f"was {last.lon}", key=f"lon {key}"),
-            right.number_input(
-                f"Wind ({display.label})",
-                value=shown.wind,
-                step=5.0,
-                format="%g",
-                placeholder=f"was {last.wind:g}" if last.wind else None,
-                key=f"wind {key}",
-            ),
-            speed.number_input(
-                "Shear (kt), if known",
-                value=shown.shear_kt,
-                step=5.0,
-                format="%g",
-                placeholder="850-200 hPa",
-                key=f"shear {key}",
-            ),
-            direction.text_input(
-                "Shear blows from, if known", shown.shear_from, placeholder="such as 300 or NW", key=f"shear from {key}"
-            ),
-        )
-        buttons = st.container(horizontal=True)
-        saved = buttons.form_submit_button("Save fix", type="primary")
-        removed = len(found) > 0 and buttons.form_submit_button("Remove fix")
-        # The question is about these very values. Changing one of them calls for a new check.
-        questioned, question = st.session_state.get(f"question {key}", (None, ""))
-        insisted = False
-        if questioned is not None and not saved and not removed:
-            st.warning(plain(question))
-            insisted = st.form_submit_button("It is right: save it anyway")
+def _boxes(shown: _Boxes, last: _Boxes, display: Display, key: str) -> _Boxes:
+    """Draw the boxes, with the last fix as a hint, and give what is in them."""
+    left, middle, right = st.columns(3)
+    speed, direction = st.columns([1, 2])
+    number: dict[str, Any] = {"step": 5.0, "format": "%g"}
+    last_wind = f"was {last.wind:g}" if last.wind else None
+    lat = left.text_input("Latitude", shown.lat, placeholder=last.lat and f"was {last.lat}", key=f"lat {key}")
+    lon = middle.text_input("Longitude", shown.lon, placeholder=last.lon and f"was {last.lon}", key=f"lon {key}")
+    wind = right.number_input(
+        f"Wind ({display.label})", value=shown.wind, placeholder=last_wind, key=f"wind {key}", **number
+    )
+    shear_kt = speed.number_input(
+        "Shear (kt), if known", value=shown.shear_kt, placeholder="850-200 hPa", key=f"shear {key}", **number
+    )
+    shear_from = direction.text_input(
+        "Shear blows from, if known", shown.shear_from, placeholder="such as 300 or NW", key=f"shear from {key}"
+    )
+    return _Boxes(lat, lon, wind, shear_kt, shear_from)
+
+
+def _save(form: _Form, time: pd.Timestamp, shown: _Boxes, typed: _Boxes, *, allow_jump: bool = False) -> None:
+    """A doubtful fix is not saved, and the form then puts the question."""
     try:
-        if saved or insisted:
-            form.save(time, shown, typed, allow_jump=insisted and typed == questioned)
-        if removed:
-            form.remove(time)
+        form.save(time, shown, typed, allow_jump)
     except AmbiguousError as error:
-        st.session_state[f"question {key}"] = typed, error.problem
+        st.session_state[f"question {form.key(time)}"] = typed, error.problem
         st.rerun(scope="fragment")
+
+
+def _insisted_on(key: str) -> _Boxes | None:
+    """Put any open question, and give the values that it was about if the user insists on them."""
+    questioned, question = st.session_state.get(f"question {key}", (None, ""))
+    if questioned is None:
+        return None
+    st.warning(plain(question))
+    return questioned if st.form_submit_button("It is right: save it anyway") else None
+
+
+def _fix(form: _Form, time: pd.Timestamp) -> None:
+    is_known = bool((form.storm.observed["time"] == time).any())
+    shown = form.boxes_at(time)
+    with st.form(f"fix {form.key(time)}", border=False):
+        st.text(f"{'Correcting the' if is_known else 'A new'} fix at {moment(time, True)}")
+        typed = _boxes(shown, form.last_boxes, form.display, form.key(time))
+        buttons = st.container(horizontal=True)
+        is_saved = buttons.form_submit_button("Save fix", type="primary")
+        is_removed = is_known and buttons.form_submit_button("Remove fix")
+        insisted = None if is_saved or is_removed else _insisted_on(form.key(time))
+    if is_saved or insisted:
+        _save(form, time, shown, typed, allow_jump=insisted == typed)  # A changed value calls for a new check.
+    if is_removed:
+        form.remove(time)
 
 
 @st.dialog("Add or correct a fix", width="medium")

@@ -1,6 +1,7 @@
 """What a forecaster must know of a desk storm before trusting the page: changes, conflicts and other tracks."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -34,13 +35,16 @@ def _by_others(key: int, after: int) -> pd.DataFrame:
     return changes[~changes["change"].isin(own_changes())]
 
 
+def _change_line(change: Any) -> str:
+    by = f", {change.author}" if change.author else ""
+    return f"{change.saved_at:%H:%M}Z{by}: {change.text}"
+
+
 def _told(changes: pd.DataFrame) -> str:
-    lines = [
-        f"{row.saved_at:%H:%M}Z{row.author and ', ' + row.author}: {row.text}"
-        for row in changes.head(CHANGES_SHOWN).itertuples()
-    ]
-    more = len(changes) - CHANGES_SHOWN
-    return plain("\n".join(lines + [f"And {count(more, 'earlier change')}."] * (more > 0)))
+    lines = [_change_line(change) for change in changes.head(CHANGES_SHOWN).itertuples()]
+    if (more := len(changes) - CHANGES_SHOWN) > 0:
+        lines.append(f"And {count(more, 'earlier change')}.")
+    return plain("\n".join(lines))
 
 
 @st.fragment(run_every=POLL_S)
@@ -70,14 +74,16 @@ def _acknowledge(entry: Entry) -> None:
     st.session_state["acknowledged"] = entry.key, entry.change
 
 
+def _unacknowledged(entry: Entry) -> pd.DataFrame:
+    key, change = st.session_state.get("acknowledged", (None, 0))
+    if key != entry.key or change == entry.change:
+        return pd.DataFrame()
+    return _by_others(entry.key, change).query("change <= @entry.change")
+
+
 def _since_last_look(entry: Entry) -> None:
     """One's own change brings the page up to date, and that must not hide what a colleague did meanwhile."""
-    key, change = st.session_state.get("acknowledged", (None, 0))
-    if (
-        key != entry.key
-        or change == entry.change
-        or (changes := _by_others(entry.key, change).query("change <= @entry.change")).empty
-    ):
+    if (changes := _unacknowledged(entry)).empty:
         _acknowledge(entry)
         return
     with _row():

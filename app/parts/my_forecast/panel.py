@@ -62,7 +62,8 @@ def _fault(case: Case, judgement: Judgement) -> str:
 
 
 def _saved(draft: Draft) -> str:
-    return f"saved at {moment(draft.saved_at)}{draft.author and ' by ' + draft.author}"
+    by = f" by {draft.author}" if draft.author else ""
+    return f"saved at {moment(draft.saved_at)}{by}"
 
 
 def _standing(case: Case, draft: Draft) -> str:

@@ -38,6 +38,7 @@ def show(table: pd.DataFrame, display: Display) -> None:
     rows = [_row(str(name), scores, leads_h, display) for name, scores in table.groupby("guidance", sort=False)]
     caption = f"Your mean error v the guidance's ({display.label}), on the cases that you share (in brackets)"
     remark = "Blue is where yours was smaller, and orange where it was larger, by more than half a knot."
-    remark += " With so few cases, a difference may well be chance." * bool(table["cases"].max() < FEW_CASES)
+    if table["cases"].max() < FEW_CASES:
+        remark += " With so few cases, a difference may well be chance."
     heading = ["Guidance", "You were", *(f"+{lead_h} h" for lead_h in leads_h)]
     st.html(tables.fitted(caption, heading, rows, "cc-wordy") + elements.note(remark))

@@ -64,7 +64,7 @@ def _details(found: Verification, display: Display) -> None:
 
 def _caption(found: Verification, subject: str) -> str:
     first = found.errors.iloc[0]
-    no_interval = " There are too few storms for a 95% interval." * bool(found.errors["mae_kt_low"].isna().all())
+    no_interval = " There are too few storms for a 95% interval." if found.errors["mae_kt_low"].isna().all() else ""
     return f"{count(first['cases'], 'case')} at {first['lead_h']} h. {_CAVEATS[subject]}{no_interval}"
 
 

@@ -1,10 +1,6 @@
-"""Every control can be reached by keyboard, every chart has words, and axe finds nothing serious."""
+"""Checks that a page can be used without sight or without a mouse. Each gives the faults that it finds."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
-
-from tests import touring
-from tests.browsing import expect, headline
 
 CONTROLS = "a[href], button, input, select, textarea, summary, canvas[tabindex='0'], [role=button], [role=slider]"
 MOST_TABS = 150
@@ -23,12 +19,6 @@ IS_BACK_AT_A_STOP = """() => {
   window.reached.push(stop);
   return isBack;
 }"""
-
-
-@pytest.fixture(scope="module")
-def page(browser, tmp_path_factory):
-    with touring.crowded_dashboard(browser, tmp_path_factory.mktemp("crowded")) as page:
-        yield page
 
 
 def serious(page):
@@ -50,40 +40,3 @@ def charts_without_words(page):
     words = """plots => plots.map((plot) => plot.closest("[role=figure]")?.ariaLabel
       ?? plot.closest(".stElementContainer").previousElementSibling?.querySelector(".cc-unseen")?.textContent ?? "")"""
     return [each for each in page.locator(".js-plotly-plot").evaluate_all(words) if len(each.split()) < 5]
-
-
-@pytest.mark.parametrize("title", touring.LANDMARKS)
-def test_a_page_is_accessible_in_both_themes(page, title):
-    touring.open_page(page, title)
-    for theme in ("dark", "light"):
-        page.emulate_media(color_scheme=theme)
-        expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
-        touring.settle(page)
-        assert serious(page) == [], theme
-    assert charts_without_words(page) == []
-    assert unreached(page) == []
-
-
-def test_the_keyboard_opens_a_storm_from_the_storms_page(page):
-    touring.open_page(page, "Storms")
-    page.get_by_role("combobox", name="Open").press_sequentially("Tessa (")
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    expect(headline(page)).to_contain_text("Tessa")
-
-
-def test_the_briefing_is_accessible(browser, page):
-    with touring.briefing(browser, page) as paper:
-        assert serious(paper) == charts_without_words(paper) == unreached(paper) == []
-
-
-def test_each_check_finds_a_planted_fault(browser):
-    with browser.new_page() as page:
-        page.set_content(
-            "<html lang=en><title>Planted</title>"
-            "<button>Save</button><span role=button>Issue</span><p class=cc-note style='color: #ccc'>Faint</p>"
-            "<div class=js-plotly-plot role=figure aria-label=Chart></div>"
-        )
-        assert [fault.split(":")[0] for fault in serious(page)] == ["color-contrast"]
-        assert unreached(page) == ['<span role="button">Issue</span>']
-        assert charts_without_words(page) == ["Chart"]

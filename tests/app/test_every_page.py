@@ -1,4 +1,4 @@
-"""On every page and at every width, no label is cut off or printed over another, and nothing scrolls sideways."""
+"""A tour of every page: no label is cut off or overprinted, nothing scrolls sideways, and all is accessible."""
 
 from pathlib import Path
 
@@ -6,7 +6,8 @@ import pytest
 from plotly.offline import get_plotlyjs
 
 from tests import crowded, touring
-from tests.browsing import expect
+from tests.accessibility import charts_without_words, serious, unreached
+from tests.browsing import expect, headline
 
 WIDTHS_PX = (390, 820, 1366, 1920)
 A4_PX = 733
@@ -28,15 +29,38 @@ def faults_by_width(page, widths_px=WIDTHS_PX):
     return [f"{width_px} px, {fault}" for width_px, faults in found.items() for fault in faults]
 
 
+def access_faults_by_theme(page):
+    faults = []
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
+        touring.settle(page)
+        faults += [f"{theme}, {fault}" for fault in serious(page)]
+    return faults
+
+
 @pytest.mark.parametrize("title", touring.LANDMARKS)
-def test_a_page_is_legible_at_every_width(page, title):
+def test_a_page_is_accessible_in_both_themes_and_legible_at_every_width(page, title):
     touring.open_page(page, title)
+    assert access_faults_by_theme(page) == []
+    assert charts_without_words(page) == []
+    assert unreached(page) == []
+    page.evaluate("document.activeElement.blur()")  # A control with the focus may show a tooltip.
     page.locator(".cc-places details").evaluate_all("all => all.forEach(each => each.open = true)")
     assert faults_by_width(page) == []
 
 
-def test_the_briefing_is_legible_on_screen_and_on_paper_in_a_wide_font(browser, page):
+def test_the_keyboard_opens_a_storm_from_the_storms_page(page):
+    touring.open_page(page, "Storms")
+    page.get_by_role("combobox", name="Open").press_sequentially("Tessa (")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(headline(page)).to_contain_text("Tessa")
+
+
+def test_the_briefing_is_accessible_and_legible_on_screen_and_on_paper_in_a_wide_font(browser, page):
     with touring.briefing(browser, page) as paper:
+        assert serious(paper) == charts_without_words(paper) == unreached(paper) == []
         paper.add_style_tag(content="* { font-family: 'DejaVu Sans', Verdana !important; }")
         expect(paper.locator(".annotation-text", has_text="JTWC")).to_be_visible()
         assert faults_by_width(paper) == []
@@ -93,8 +117,20 @@ PLANTED = {
 
 
 @pytest.mark.parametrize("name", PLANTED)
-def test_each_check_finds_a_planted_fault(browser, name):
+def test_each_check_of_legibility_finds_a_planted_fault(browser, name):
     html, expected = PLANTED[name]
     with browser.new_page() as page:
         page.set_content(f"<!doctype html>{html}")
         assert page.evaluate(FAULTS) == expected
+
+
+def test_each_check_of_access_finds_a_planted_fault(browser):
+    with browser.new_page() as page:
+        page.set_content(
+            "<html lang=en><title>Planted</title>"
+            "<button>Save</button><span role=button>Issue</span><p class=cc-note style='color: #ccc'>Faint</p>"
+            "<div class=js-plotly-plot role=figure aria-label=Chart></div>"
+        )
+        assert [fault.split(":")[0] for fault in serious(page)] == ["color-contrast"]
+        assert unreached(page) == ['<span role="button">Issue</span>']
+        assert charts_without_words(page) == ["Chart"]
