@@ -62,9 +62,10 @@ function neighbourhood() {
   return offsets.map((offset) => start.stamps[row() + offset]).filter(Boolean);
 }
 
-// Each request is a run on the server, and two runs delete a download that the browser has yet to collect.
+// No other start is worked on before the first chart, nor under an open menu: each request is a run on the server,
+// and two runs delete a download that the browser has yet to collect.
 function reach() {
-  if (document.querySelector(OVERLAYS)) return 1;
+  if (!plotly || document.querySelector(OVERLAYS)) return 1;
   return start.stepping ? FETCHED_WHILE_STEPPING : Infinity;
 }
 

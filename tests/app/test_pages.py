@@ -141,6 +141,11 @@ def test_an_ambiguous_paste_is_asked_about_and_saved_only_on_request():
     assert forecasting.read_tracks(storm="Zed")["wind_kt"].item() == 45
 
 
+def test_the_sample_is_previewed_and_a_blank_grid_is_not():
+    assert "Winston sample" in html(page("add").toggle[0].set_value(True).run())
+    assert "Nothing is saved" not in " ".join(each.value for each in page("add", way="Type").caption)
+
+
 def test_cells_pasted_without_a_heading_are_read_once_their_columns_are_named():
     test = page("add", way="Paste")
     test.text_area[0].set_value("Yves\t2027-03-02 06:00\t990\t45").run()

@@ -37,10 +37,8 @@ def clear() -> None:
 
 def sample() -> File:
     fixes = archive.southern().loc[lambda fixes: fixes["storm"] == FAMOUS].head(9)
-    return File(
-        "sample.csv",
-        table_text.to_csv(fixes[["time", "lat", "lon", "wind_kt"]].assign(storm="Winston sample")).encode(),
-    )
+    table = fixes[["time", "lat", "lon", "wind_kt"]].assign(storm="Winston sample")
+    return File("sample.csv", table_text.to_csv(table).encode())
 
 
 def _options(way: str) -> ReadOptions:
@@ -87,7 +85,10 @@ def uploaded() -> Intake:
         st.download_button(
             "Download the sample", sample().data, "sample.csv", "text/csv", on_click="ignore", type="tertiary"
         )
-    return [File(each.name, each.getvalue()) for each in found] or [sample()] * tried, _options("files")
+    files = [File(each.name, each.getvalue()) for each in found]
+    if tried and not files:
+        files = [sample()]
+    return files, _options("files")
 
 
 def pasted() -> Intake:
@@ -114,6 +115,19 @@ def _grid(wind_label: str) -> pd.DataFrame:
     return rows
 
 
+def _complete_rows(rows: pd.DataFrame) -> pd.Series:
+    """Which can be read. The page names those that are begun but not finished."""
+    has_time, has_lat, has_lon, has_wind = (rows[column].str.strip() != "" for column in _GRID)
+    is_complete = has_time & has_wind & (has_lat == has_lon)
+    is_begun = has_lat | has_lon | has_wind
+    if len(unfinished := rows.index[is_begun & ~is_complete] + 1):
+        st.caption(
+            f"Not read yet: row {', '.join(map(str, unfinished))}. "
+            "A row needs its time, its wind, and both or neither of latitude and longitude."
+        )
+    return is_complete
+
+
 def typed() -> Intake:
     display = units_menu.current()
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -124,23 +138,11 @@ def typed() -> Intake:
         period = st.selectbox(
             "Averaged over", units_menu.PERIODS, int(display.ten_minute), width=130, **_lasting("typed period")
         )
-    rows = _grid(f"Wind ({unit}, {period})")
-    time, lat, lon, wind = (rows[column].str.strip() != "" for column in _GRID)
-    complete = time & wind & (lat == lon)
-    if len(unfinished := rows.index[(lat | lon | wind) & ~complete] + 1):
-        st.caption(
-            f"Not read yet: row {', '.join(map(str, unfinished))}. "
-            "A row needs its time, its wind, and both or neither of latitude and longitude."
-        )
-    files: list[File] = (
-        [
-            NamedFrame.of(
-                rows.where(complete).rename(columns={"Wind": f"Wind ({unit}, {period})"}), "typed", first_line=1
-            )
-        ]
-        if complete.any()
-        else []
-    )
+    wind_label = f"Wind ({unit}, {period})"
+    rows = _grid(wind_label)
+    is_complete = _complete_rows(rows)
+    table = rows.where(is_complete).rename(columns={"Wind": wind_label})
+    files: list[File] = [NamedFrame.of(table, "typed", first_line=1)] if is_complete.any() else []
     return files, ReadOptions(name=name.strip() or None)
 
 

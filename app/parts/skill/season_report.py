@@ -78,7 +78,8 @@ def _worst(cases: pd.DataFrame, display: Display) -> None:
             winds = f"said {display.text(case['wind_kt'])}, got {display.text(case['observed_kt'])}"
             label = plain(f"{case['name'] or case['storm']}, {moment(case['base_time'])}: {winds}")
             if st.button(label, key=f"worst {number}", type="tertiary", icon=":material/arrow_forward:"):
-                (_open_storm if pd.isna(case["issue"]) else _as_issued)(case)
+                open_case = _open_storm if pd.isna(case["issue"]) else _as_issued
+                open_case(case)
     if cases["issue"].isna().all():
         st.caption("Each opens its forecast. That page also uses runs that arrived later, so its winds can differ.")
 
