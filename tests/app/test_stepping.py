@@ -29,20 +29,17 @@ STEP_AND_EXPORT = """async () => {
     return getComputedStyle(button("Issue")).visibility;
 }"""
 # A request takes an id just before it is sent, so a click that is queued then comes before Streamlit's next message.
-EXPORT_WITH_A_REQUEST = """() => new Promise(done => {
+EXPORT_WITH_A_REQUEST = """{
     const random = Math.random;
     Math.random = () => {
-        if (/\\bask\\b/.test(new Error().stack)) {
+        const button = [...document.querySelectorAll("button")].find(each => each.textContent.includes("Export"));
+        if (button && /at ask /.test(new Error().stack)) {
             Math.random = random;
-            const buttons = [...document.querySelectorAll("button")];
-            queueMicrotask(() => done(buttons.find(each => each.textContent.includes("Export")).click()));
+            queueMicrotask(() => button.click());
         }
         return random();
     };
-    const slider = document.querySelector(".cc-controls input");
-    slider.value = 0;
-    slider.dispatchEvent(new Event("input"));
-})"""
+}"""
 SCRUB = """async slider => {
     slider.value = 0;
     slider.dispatchEvent(new Event("input"));
@@ -168,9 +165,9 @@ def test_export_and_issue_act_on_the_start_on_screen_however_soon_after_a_step(b
 
 
 def test_a_click_that_joins_a_request_for_frames_is_not_lost(browser, server):
-    with visit(browser, f"{server[1]}/?storm=Yasi") as tab:
-        expect(tab.locator(".js-plotly-plot")).to_have_count(2)
-        tab.evaluate(EXPORT_WITH_A_REQUEST)
+    with visit(browser, "about:blank", also=[urlsplit(server[1]).netloc]) as tab:
+        tab.add_init_script(EXPORT_WITH_A_REQUEST)
+        tab.goto(f"{server[1]}/?storm=Yasi")
         expect(tab.get_by_role("button", name="CSV")).to_be_visible()
 
 
