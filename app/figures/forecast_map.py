@@ -5,6 +5,7 @@ from html import escape, unescape
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from forecasting.guidance.runs import HOURS
@@ -15,15 +16,15 @@ from forecasting.threats.gale_field import Polygon
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import instants, wrap
 
-from ..case import Case
 from ..colours import GALES, OBSERVED, SUBTASK_COLOURS, faded
 from ..display import Display, percent
-from ..threats import leading
+from ..snapshots.case import Case
+from ..snapshots.threats import PLACE_TILES, leading
 from . import labels
 from .base import BUNDLED_NAME, Trace, bundle, line
 from .intensity import HEIGHT
 from .lettering import FONT_PX, shortened
-from .maps import View, category_key, dots, least_plot_px, over_land, wind_hover
+from .maps import View, category_key, dots, joined, least_plot_px, over_land, wind_hover
 
 LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_MEMBERS, SAMPLE_TRACKS, MARKED_PLACES = 51, 20, 6
@@ -33,12 +34,6 @@ RECENT = np.timedelta64(36, "h")
 _OLD_FIX_PX, _OFFERS = 4, 6
 _DAY = 24 // STEP_H
 _NAMED_BY_POINTING: dict[str, Any] = {"hovertemplate": "%{fullData.name}<extra></extra>"}
-
-
-def _joined(pieces: list[np.ndarray]) -> np.ndarray:
-    """Several (point, 2) lines as one trace's x and y, with gaps between them."""
-    gap = np.full((1, 2), np.nan)
-    return np.concatenate([gap, *(part for piece in pieces for part in (piece, gap))], dtype=np.float32).T
 
 
 def _with_holes(polygon: Polygon) -> np.ndarray:
@@ -51,7 +46,7 @@ def _gales(contours: dict[float, list[Polygon]]) -> Iterator[Trace]:
     """Each level is one more veil of the same colour, so the chance reads alike on light and dark."""
     for level, polygons in contours.items():
         if polygons:
-            lon, lat = _joined([_with_holes(polygon) for polygon in polygons])
+            lon, lat = joined([_with_holes(polygon) for polygon in polygons])
             veil = faded(GALES, _LAYER_OPACITY)
             yield line(f"Gales {level:.0%}", lon, lat, veil, 0, fill="toself", fillcolor=veil, hoverinfo="skip")
 
@@ -132,9 +127,15 @@ def _days(threats: Threats, points: int, display: Display) -> Trace:
     return _marks("Days", lon, lat, dots(median_kt, display) | {"symbol": "square"}, hover) | {"text": leads}
 
 
+def _marked(places: pd.DataFrame) -> pd.DataFrame:
+    """In the order of their claim on the room for names: the office's, those with a tile, and then the largest."""
+    marked, tiled = leading(places, MARKED_PLACES, with_own=True), leading(places, PLACE_TILES)
+    others = marked.drop(tiled.index, errors="ignore").sort_values("population", ascending=False)
+    return pd.concat([tiled, others]).sort_values("is_own", ascending=False, kind="stable")
+
+
 def _places(threats: Threats) -> Trace:
-    marked, now_lon = leading(threats.places, MARKED_PLACES, with_own=True), threats.scenarios.centre_lon[0]
-    marked = marked.sort_values(["is_own", "population"], ascending=False)  # The first have first claim on the room.
+    marked, now_lon = _marked(threats.places), threats.scenarios.centre_lon[0]
     hover = [
         f"{escape(place.place, quote=False)}: {escape(percent(place.p34))} chance of gales"
         for place in marked.itertuples()

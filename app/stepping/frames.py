@@ -12,12 +12,17 @@ from uuid import uuid4
 import pandas as pd
 import plotly.graph_objects as go
 
-from .. import markup, threat_markup
-from ..case import Case, Trial
+from forecasting.api.browsing import Trial
+from forecasting.forecasts.predict import Forecast
+
 from ..display import Display
 from ..figures.forecast_map import forecast_map
 from ..figures.intensity import intensity_chart
-from ..threats import own_places_now, threats_of
+from ..markup import headlines, tables
+from ..markup import threats as threat_markup
+from ..markup.elements import note
+from ..snapshots.case import Case
+from ..snapshots.threats import own_places_now, threats_of
 
 KEPT = 400
 """Each takes about 0.2 MB."""
@@ -44,21 +49,26 @@ def _packed(figure: go.Figure, shared: dict[str, dict[str, Any]]) -> dict[str, A
     return packed
 
 
-def _built(case: Case, display: Display, trial: Trial | None) -> Frame:
-    tried = case.tried(trial) if trial else None
-    threats = threats_of(tried or case.forecast)
+def _sketched(case: Case, display: Display, tried: Forecast | None) -> Frame:
     html = {
-        "headline": markup.headline(case, display),
-        "summary": threat_markup.summary(threats, display, is_trial=tried is not None) + markup.basis(case, display),
-        "places": threat_markup.tables(threats, display) if threats else "",
-        "details": markup.details(case, display),
+        "headline": headlines.headline(case, display, pd.Timestamp.now("UTC")),
+        "summary": note("Working out landfall and the places at risk…"),
     }
     shared: dict[str, dict[str, Any]] = {}
-    figures = {
-        "intensity": _packed(intensity_chart(case, display, trial=tried), shared),
-        "map": _packed(forecast_map(case, threats, display), shared) if threats else None,
+    return Frame(html, {"intensity": _packed(intensity_chart(case, display, trial=tried), shared)}, shared)
+
+
+def _built(case: Case, display: Display, trial: Trial | None) -> Frame:
+    tried = case.tried(trial) if trial else None
+    sketch = _sketched(case, display, tried)
+    threats = threats_of(tried or case.forecast)
+    html = {
+        "summary": threat_markup.summary(threats, display, is_trial=tried is not None) + headlines.basis(case, display),
+        "places": threat_markup.tables(threats, display) if threats else "",
+        "details": tables.details(case, display),
     }
-    return Frame(html, figures, shared)
+    drawn_map = _packed(forecast_map(case, threats, display), sketch.traces) if threats else None
+    return Frame(sketch.html | html, sketch.figures | {"map": drawn_map}, sketch.traces)
 
 
 @dataclass
@@ -105,6 +115,15 @@ class Reel:
         """A name that changes whenever any of the frames would."""
         trial = self.trial and (self.case.row, self.trial)
         return _edition(self.case.storm, self.case.recipe, self.display, trial, self.drafts, self.surroundings)
+
+    def sketch(self) -> Frame:
+        """The headline and the intensity chart of the start on screen, which take a quarter of a first frame's time."""
+        return _sketched(self.case, self.display, self.case.tried(self.trial) if self.trial else None)
+
+    @property
+    def is_built(self) -> bool:
+        """Whether the frame of the start on screen is at hand."""
+        return _slot(self.case, self.display, self.trial, _surroundings()).frame is not None
 
     def frame(self, row: int) -> Frame:
         if row == self.case.row:

@@ -10,10 +10,10 @@ from forecasting.reading.formats.base import ReadOptions
 from forecasting.reading.read import Reading, read
 from forecasting.support.errors import InputError
 
-from .. import state
 from ..display import moment, storm_label
-from ..parts import intake, preview, questions
-from ..parts.messages import progress_bar
+from ..parts.add import intake, preview, questions
+from ..shell import state
+from ..shell.messages import progress_bar
 
 WAYS = {"Files": intake.uploaded, "Paste": intake.pasted, "Type": intake.typed, "Fetch": intake.fetched}
 JOIN_CHOICES = 30
@@ -77,7 +77,8 @@ def show() -> None:
     if st.session_state.get("read about") != about:
         for name in ("plan", "planned for", "previewed"):
             st.session_state.pop(name, None)
-        st.session_state["read about"], st.session_state["readings"] = about, {}
+        st.session_state["read about"] = about
+        st.session_state["readings"] = {}
     if not files and way != "Fetch":
         st.info(
             "Several files on one storm come together as one. You will see what was read, which storm it joins "

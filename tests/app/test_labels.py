@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import forecasting
-from app import markup
 from app.figures import lettering
 from app.figures.base import axis, line
 from app.figures.guidance import NAMED_AIDS
 from app.figures.intensity import intensity_chart
 from app.figures.line_chart import line_chart, spaced
 from app.figures.maps import storms_map
+from app.markup import headlines
 from forecasting.tracks import archive
 from tests import crowded
 from tests.app.test_pages import KNOTS, case, html, page
@@ -59,9 +59,23 @@ def test_of_thirty_aids_only_the_leading_ones_are_labelled():
     [("kt", False, (30, 45, 70)), ("km/h", False, (56, 83, 130)), ("km/h", True, (51, 77, 119))],
 )
 def test_rapid_intensification_is_in_the_pages_unit(unit, ten_minute, rises):
-    shown = markup.headline(case(csv(track())), replace(KNOTS, unit=unit, ten_minute=ten_minute)).replace("\xa0", " ")
+    shown = headlines.headline(case(csv(track())), replace(KNOTS, unit=unit, ten_minute=ten_minute)).replace(
+        "\xa0", " "
+    )
     assert f"Rapid intensification ({10 if ten_minute else 1}-min)" in shown
     assert all(f"{rise} {unit} in {lead_h} h" in shown for rise, lead_h in zip(rises, (24, 36, 48), strict=True))
+
+
+def test_a_category_name_keeps_within_its_category_and_clear_of_the_fixes():
+    first_kt, second_kt = KNOTS.bounds_kt[:2]
+    names = intensity_chart(case(csv(track().assign(wind_kt=38))), KNOTS).data[1]
+    assert names.text[:2] == ("Cat 1", "Cat 2")
+    assert first_kt < 38 < names.y[0] < second_kt and names.y[1] == pytest.approx(second_kt, abs=0.1)
+
+
+def test_later_fixes_are_in_the_key_and_have_no_leader_to_be_taken_for_more_of_them():
+    figure = intensity_chart(case(csv(track(9)), row=6), KNOTS)
+    assert "Later fixes" not in labels(figure) and "○</span> Later fixes" in figure.layout.annotations[-1].text
 
 
 def test_the_storms_map_shows_no_more_than_its_land_covers():

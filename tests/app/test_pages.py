@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,15 +8,19 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import forecasting
-from app import markup, stages
-from app.briefing import briefing
-from app.case import Case, Trial
 from app.colours import SUBTASK_COLOURS
 from app.display import Display
-from app.figures import intensity, maps, skill, subtasks
+from app.figures import cascade, intensity, maps, skill, subtasks
 from app.figures.forecast_map import forecast_map
-from app.storm import Storm
-from app.threats import threats_of
+from app.markup import headlines, tables
+from app.markup.briefing import briefing
+from app.snapshots import stages
+from app.snapshots.case import Case
+from app.snapshots.storm import Storm
+from app.snapshots.threats import threats_of
+from app.stepping import delivery
+from app.stepping.frames import Reel
+from forecasting.api.browsing import Trial
 from forecasting.cli import sign_in
 from forecasting.support import resources
 from forecasting.support.errors import InputError
@@ -25,10 +30,12 @@ from tests.samples import adeck, bdeck, csv, text, track, tracks
 KNOTS = Display("kt", False, units.AUSTRALIA, 0.92)
 
 
-def page(name, **address):
-    script = f"from app import state, views; from app.views import {name}; state.begin(); {name}.show()"
+def page(name, *, is_first_chart=False, **address):
+    script = f"from app.shell import state; from app.views import {name}; state.begin(); {name}.show()"
     test = AppTest.from_string(script, default_timeout=120)
     test.query_params.update(address)
+    if not is_first_chart:
+        test.session_state[delivery.HAS_STAGED] = True
     assert not test.run().exception
     return test
 
@@ -36,7 +43,7 @@ def page(name, **address):
 def html(test):
     """The page's own HTML, and that of the frame which it sends for the start on screen."""
     parcels = [json.loads(element.proto.json) for element in test.get("bidi_component")]
-    frames = [parcel["frames"][parcel["at"]] for parcel in parcels if parcel["part"] == "stage"]
+    frames = [each.get("sketch") or each["frames"][each["at"]] for each in parcels if each["part"] == "stage"]
     own = [element.proto.body for element in test.get("html")]
     return " ".join([*own, *(part for frame in frames for part in frame["html"].values())])
 
@@ -70,7 +77,7 @@ def test_an_address_with_a_reused_name_opens_the_latest_storm_and_says_so_once()
     assert ["Other storms were called Ana" in toast.value for toast in test.toast] == [True]
     picker = test.selectbox(key="storm picker")
     assert picker.value == "2022020S13060"
-    assert {"Ana (2022)", "Ana (2021)", "Leon/Eline (2000)"} <= {each.split(" · ")[0] for each in picker.options}
+    assert {"Ana 2022", "Ana 2021", "Leon/Eline 2000"} <= {each.split(" · ")[0] for each in picker.options}
     assert not test.run().toast
 
 
@@ -109,8 +116,19 @@ def test_a_trial_shear_says_when_the_guidance_outweighs_it(trial, without, is_wa
 def test_a_briefing_has_no_hindsight_and_does_not_take_unknown_shear_for_none():
     shown = case(csv(track(12)), row=5)
     printed, observed = briefing(shown, KNOTS), ">Observed</th>"
-    assert observed in markup.details(shown, KNOTS) and observed not in printed
+    assert observed in tables.details(shown, KNOTS) and observed not in printed
     assert "No shear was given." in printed
+
+
+def test_a_briefing_gives_no_age_which_would_be_wrong_when_it_is_read():
+    shown = case(csv(track(3, "2020-01-24")))
+    assert "years ago" in Reel(shown, KNOTS).frame(shown.row).html["headline"]
+    assert "<span>24 Jan 2020 12Z</span>" in briefing(shown, KNOTS)
+
+
+def test_the_reliability_chart_names_its_events_in_the_unit_of_the_page():
+    chart = skill.reliability(forecasting.verify(track(12)).reliability, replace(KNOTS, unit="km/h"))
+    assert "56 km/h in 24 h" in chart.to_json().replace("\\u002f", "/") and " kt" not in chart.to_json()
 
 
 def test_an_ambiguous_paste_is_asked_about_and_saved_only_on_request():
@@ -121,6 +139,11 @@ def test_an_ambiguous_paste_is_asked_about_and_saved_only_on_request():
     assert "2 Mar 2027 06Z" in html(test) and "Zed" not in set(forecasting.storms()["storm"])
     next(button for button in test.button if "to the desk" in button.label).click().run()
     assert forecasting.read_tracks(storm="Zed")["wind_kt"].item() == 45
+
+
+def test_the_sample_is_previewed_and_a_blank_grid_is_not():
+    assert "Winston sample" in html(page("add").toggle[0].set_value(True).run())
+    assert "Nothing is saved" not in " ".join(each.value for each in page("add", way="Type").caption)
 
 
 def test_cells_pasted_without_a_heading_are_read_once_their_columns_are_named():
@@ -157,7 +180,7 @@ def test_every_figure_is_valid_plotly():
         maps.storms_map(shown.storm.observed, {"SH072027": KNOTS}, 300),
         subtasks.overlay(shown, KNOTS, ["cliper"], {}),
         subtasks.through_storm(shown, KNOTS, ["cliper"], 24),
-        subtasks.cascade_drawing(stages.BY_FIXES[:3]),
+        cascade.drawing(stages.BY_FIXES[:3]),
         skill.error_by_lead(found.errors, KNOTS),
         skill.error_by_subtask(found.errors, KNOTS),
         skill.coverage(found.errors),
@@ -196,7 +219,7 @@ def test_a_trial_wind_is_the_forecast_from_that_wind():
 def test_an_agency_wind_keeps_its_own_category(lon, ten_minute_kt, category):
     scale, factor = units.local_scale(lon), float(units.usual_factor(lon))
     shown = case(csv(track(1, lon=lon, wind_kt=ten_minute_kt / factor)))
-    assert f"<b>{ten_minute_kt} <small>kt, 10-min</small></b><span>{category} " in markup.headline(
+    assert f"<b>{ten_minute_kt} <small>kt, 10-min</small></b><span>{category} " in headlines.headline(
         shown, Display("kt", True, scale, factor)
     )
 

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import forecasting
-from app.case import Case, Trial
+from app.snapshots.case import Case
 from app.stepping import delivery
 from app.stepping.frames import Reel
-from app.storm import Recipe
+from forecasting.api.browsing import Recipe, Trial
 from forecasting.support.errors import InputError
 from forecasting.threats import own_places
 from tests import samples, serving
@@ -27,6 +27,18 @@ STEP_AND_EXPORT = """async () => {
     slider.dispatchEvent(new Event("input"));
     if (!button("Issue")) return button("Export").click();
     return getComputedStyle(button("Issue")).visibility;
+}"""
+# A request takes an id just before it is sent, so a click that is queued then comes before Streamlit's next message.
+EXPORT_WITH_A_REQUEST = """{
+    const random = Math.random;
+    Math.random = () => {
+        const button = [...document.querySelectorAll("button")].find(each => each.textContent.includes("Export"));
+        if (button && /at ask /.test(new Error().stack)) {
+            Math.random = random;
+            queueMicrotask(() => button.click());
+        }
+        return random();
+    };
 }"""
 SCRUB = """async slider => {
     slider.value = 0;
@@ -98,6 +110,14 @@ def test_frames_are_shared_until_something_that_they_show_changes():
     assert len({each.edition for each in (reel, *others)}) == 7
 
 
+def test_the_first_chart_waits_for_no_threats_and_says_that_they_are_coming():
+    forecasting.import_files(samples.track(4))
+    test = page("forecast", is_first_chart=True)
+    assert "45 <small>kt" in html(test) and "Working out landfall" in html(test) and "Landfall within" not in html(test)
+    assert "Landfall within" in html(test.run()) and "Working out" not in html(test)
+    assert "Landfall within" in html(page("forecast", is_first_chart=True))
+
+
 def test_a_neighbour_that_cannot_be_forecast_does_not_break_the_start_on_screen():
     def drafted(neighbour):
         raise InputError("The desk is locked.")
@@ -142,6 +162,13 @@ def test_export_and_issue_act_on_the_start_on_screen_however_soon_after_a_step(b
         expect(tab.get_by_text("Cascade issued at")).to_be_visible()
         expect(headline(tab)).to_contain_text("24 Jan 2027 12Z")
     assert forecasting.issued(STORM)["base_time"].item() == pd.Timestamp("2027-01-24T12:00Z")
+
+
+def test_a_click_that_joins_a_request_for_frames_is_not_lost(browser, server):
+    with visit(browser, "about:blank", also=[urlsplit(server[1]).netloc]) as tab:
+        tab.add_init_script(EXPORT_WITH_A_REQUEST)
+        tab.goto(f"{server[1]}/?storm=Yasi")
+        expect(tab.get_by_role("button", name="CSV")).to_be_visible()
 
 
 def test_a_start_that_is_not_held_shows_no_numbers_and_play_ends_with_its_storm(browser, server):

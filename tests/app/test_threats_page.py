@@ -7,13 +7,14 @@ import pandas as pd
 import pytest
 
 import forecasting
-from app import threat_markup
-from app.briefing import briefing
-from app.case import Case, Trial
 from app.display import Display, percent
 from app.figures import labels
 from app.figures.forecast_map import MOST_MEMBERS, forecast_map
-from app.threats import leading, threats_of
+from app.markup import threats as threat_markup
+from app.markup.briefing import briefing
+from app.snapshots.case import Case
+from app.snapshots.threats import leading, threats_of
+from forecasting.api.browsing import Trial
 from forecasting.own_forecast.judgement import EXTRAPOLATED, Judgement
 from forecasting.threats import own_places
 from forecasting.tracks import units
@@ -116,6 +117,13 @@ def test_the_map_is_unbroken_across_180():
 def test_the_map_draws_a_readable_number_of_members(members):
     drawn = traces(case(text(bdeck(track(2))), csv(weather_lab(members))))["Members"]
     assert np.isclose(drawn.x, 176.8).sum() == min(members, MOST_MEMBERS)
+
+
+def test_the_places_with_a_tile_have_first_claim_on_the_map():
+    shown = case(csv(track(wind_kt=60)))
+    threats = threats_of(shown.forecast)
+    [places] = forecast_map(shown, threats, KNOTS).select_traces({"name": "Places"})
+    assert [each.split(":")[0] for each in places.hovertext[:3]] == list(leading(threats.places, 3)["place"])
 
 
 def test_a_name_takes_a_free_side_or_none():
