@@ -10,9 +10,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["forecasting"]):
-    from forecasting.api.stores import read_tracks
+    from forecasting.api.tracks import read_tracks
     from forecasting.reading.files import File, unpack
-    from forecasting.reading.formats.base import ReadOptions
+    from forecasting.reading.options import ReadOptions
     from forecasting.reading.parsing.jobs import Job
     from forecasting.reading.recognition import reader_for
     from forecasting.support.errors import InputError

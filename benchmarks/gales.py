@@ -23,7 +23,7 @@ from forecasting.guidance.runs import latest_runs
 from forecasting.model_files.model import Model
 from forecasting.predictors import path
 from forecasting.predictors import windows as lags
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.threats.drawing import draw
 from forecasting.threats.reach import onset_h
 from forecasting.threats.scenarios import Scenarios

@@ -27,7 +27,7 @@ from forecasting.model_files.model import Model, shipped
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H, lead_index
 from forecasting.predictors.shear import Shear
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.tracks.tables import Tracks
 from forecasting.training import lessons, scoring
 from forecasting.training.modules import fit_module

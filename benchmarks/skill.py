@@ -14,14 +14,14 @@ import typer
 
 from forecasting import methods
 from forecasting.api.skill import FIRST_REPORTING_SEASON, in_seasons, synoptic_starts
-from forecasting.api.stores import load_tracks
+from forecasting.api.tracks import load_tracks
 from forecasting.bands.outlook import Outlook
 from forecasting.forecasts.predict import predict
 from forecasting.forecasts.starts import Starts
 from forecasting.guidance.runs import latest_runs
 from forecasting.model_files.model import Model, load_model
 from forecasting.predictors.shear import known_shear
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.tracks.tables import Tracks
 from forecasting.training import lessons
 from forecasting.verification import cases, expected

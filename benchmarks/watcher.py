@@ -13,7 +13,7 @@ import psutil
 import forecasting
 from forecasting import cli
 from forecasting.api.watching import OUT_LOCK
-from forecasting.watching.shelf import MANIFEST
+from forecasting.watching.product_folder import MANIFEST
 from tests import serving
 
 COMMANDS = {

@@ -21,7 +21,7 @@ from forecasting.guidance.runs import latest_runs
 from forecasting.predictors import path
 from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support import array_records
 from forecasting.threats import constants, sizes
 from forecasting.threats.constants import Constants

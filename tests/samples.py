@@ -5,9 +5,9 @@ import zipfile
 
 import pandas as pd
 
-from forecasting.api.stores import load_tracks
+from forecasting.api.tracks import load_tracks
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 
 WINSTON = "2016041S14170"
 

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from forecasting.api.glance import HOUR, Glance
+from forecasting.api.storm_summary import HOUR, StormSummary
 from forecasting.predictors.inputs import LEADS_H
 
 from ..colours import OBSERVED, faded
@@ -26,7 +26,7 @@ def _points(hours: np.ndarray, wind_kt: np.ndarray, top_kt: float) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(across, down, strict=True))
 
 
-def _ahead(storm: Glance) -> tuple[np.ndarray, np.ndarray]:
+def _ahead(storm: StormSummary) -> tuple[np.ndarray, np.ndarray]:
     """The hours from now, and the band's foot, the median and the band's top, while the system is likely to last."""
     outlook = storm.forecast.outlook
     shown = (LEADS_H <= AHEAD_H) & (outlook.p_ended[0] <= 0.5)
@@ -39,7 +39,7 @@ def _line(points: str, colour: str, width: float) -> str:
     return f'<polyline points="{points}" fill="none" {pen}/>'
 
 
-def _svg(storm: Glance) -> str:
+def _svg(storm: StormSummary) -> str:
     past = storm.fixes[storm.fixes["time"] >= storm.time - PAST_H * HOUR]
     past_h, past_kt = ((past["time"] - storm.time) / HOUR).to_numpy(), past["wind_kt"].to_numpy()
     hours, (low_kt, median_kt, high_kt) = _ahead(storm)
@@ -55,7 +55,7 @@ def _svg(storm: Glance) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">{"".join(shapes)}</svg>'
 
 
-def sparkline(storm: Glance, display: Display) -> str:
+def sparkline(storm: StormSummary, display: Display) -> str:
     """As an image, because `st.html` strips SVG that is written into the page."""
     hours, (_, median_kt, _) = _ahead(storm)
     peak = f"{display.text(median_kt.max())} {display.label}"

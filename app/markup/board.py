@@ -6,7 +6,7 @@ from html import escape
 
 import pandas as pd
 
-from forecasting.api.glance import HOUR, NOTABLE, Cycle, Glance, Threat, Unforecast
+from forecasting.api.storm_summary import HOUR, NOTABLE, Cycle, StormSummary, ThreatenedPlace, Unforecast
 from forecasting.predictors.inputs import lead_index
 from forecasting.threats.at_places import LEAST_CHANCE
 
@@ -38,7 +38,7 @@ def _fact(term: str, text: str, mark: str = "") -> str:
     return f"<dt>{escape(term)}</dt><dd>{value}</dd>"
 
 
-def _trend(storm: Glance, display: Display) -> str:
+def _trend(storm: StormSummary, display: Display) -> str:
     change_kt, hours = storm.trend
     if math.isnan(change_kt):
         return "No trend yet"
@@ -48,21 +48,21 @@ def _trend(storm: Glance, display: Display) -> str:
     return f"{words} {hours:.3g} h"
 
 
-def _tomorrow(storm: Glance, display: Display) -> str:
+def _tomorrow(storm: StormSummary, display: Display) -> str:
     outlook, day = storm.forecast.outlook, lead_index(24)
     if outlook.p_ended[0, day] > 0.5:
         return "Likely gone in 24 h"
     return f"{display.text(outlook.median_kt[0, day])} {display.unit} at +24 h"
 
 
-def _wind(storm: Glance, display: Display) -> str:
+def _wind(storm: StormSummary, display: Display) -> str:
     figure = f"<b>{display.observed(storm.wind_kt)} <small>{escape(display.label)}</small></b>"
     lines = display.categories[display.category(storm.wind_kt)], _trend(storm, display), _tomorrow(storm, display)
     words = "".join(f"<span>{escape(line)}</span>" for line in lines)
     return f'<div class="cc-card-wind"><div>{figure}{words}</div>{sparkline(storm, display)}</div>'
 
 
-def _threat(threat: Threat | None) -> str:
+def _threat(threat: ThreatenedPlace | None) -> str:
     if threat is None:
         return _fact("Gales", "Working it out…")
     if threat.problem:
@@ -81,7 +81,7 @@ def _aged(term: str, time: pd.Timestamp, clock: BoardTime, limit: pd.Timedelta) 
     return _fact(term, text, "stale" if is_misdated else "")
 
 
-def _guidance(storm: Glance, clock: BoardTime) -> str:
+def _guidance(storm: StormSummary, clock: BoardTime) -> str:
     if (time := storm.guidance_time) is None:
         return _fact("Guidance", "None")
     if not storm.forecast.has_guidance[0]:
@@ -89,14 +89,14 @@ def _guidance(storm: Glance, clock: BoardTime) -> str:
     return _aged("Guidance", time, clock, STALE_GUIDANCE)
 
 
-def _card(storm: Glance | Unforecast, badge: str, colour: str, content: str) -> str:
+def _card(storm: StormSummary | Unforecast, badge: str, colour: str, content: str) -> str:
     entry = storm.entry
     known_as = f" <small>{escape(entry.storm)}</small>" if entry.title != entry.storm else ""
     heading = f"<header><h2>{escape(entry.title)}{known_as}</h2>{badge}</header>"
     return f'<article class="cc-card" style="border-left-color:{colour}">{heading}{content}</article>'
 
 
-def card(storm: Glance, threat: Threat | None, display: Display, clock: BoardTime) -> str:
+def card(storm: StormSummary, threat: ThreatenedPlace | None, display: Display, clock: BoardTime) -> str:
     facts = (
         _threat(threat),
         _fact("Rapid rise", percent(storm.p_rapid), "notable" if storm.p_rapid >= NOTABLE_RAPID else ""),

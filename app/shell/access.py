@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from forecasting.cli import sign_in
+from forecasting.api import sign_in
 
 from .messages import plain
 

@@ -11,7 +11,7 @@ from forecasting.api.browsing import Span, StormForecasts
 from forecasting.desk import catalogue
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk
-from forecasting.desk.plan import Fate, Plan, StormPlan
+from forecasting.desk.plan import Fate, SavePlan, StormPlan
 from forecasting.issuing import drafts
 from forecasting.issuing.drafts import Draft
 from forecasting.tracks import working
@@ -75,7 +75,7 @@ class Storm(StormForecasts):
         return Storm._recorded(kept.record, kept, agency, factor)
 
     @staticmethod
-    def once_saved(plan: Plan, part: StormPlan) -> "Storm":
+    def once_saved(plan: SavePlan, part: StormPlan) -> "Storm":
         """As it would be."""
         if part.fate == Fate.ARCHIVE:
             return Storm.of(catalogue.bundled_tracks(Desk(), part.storm))

@@ -4,9 +4,9 @@ import streamlit as st
 
 from forecasting.desk import catalogue, saving
 from forecasting.desk.database import Desk
-from forecasting.desk.plan import NEW_STORM, Plan
+from forecasting.desk.plan import NEW_STORM, SavePlan
 from forecasting.reading.files import File, digest_of
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.read import Reading, read
 from forecasting.support.errors import InputError
 
@@ -33,7 +33,7 @@ def _reading(files: list[File], options: ReadOptions) -> Reading:
     return result
 
 
-def _plan(reading: Reading, joins: int | None) -> Plan:
+def _plan(reading: Reading, joins: int | None) -> SavePlan:
     planned_for = id(reading), joins, catalogue.last_change(Desk())
     if st.session_state.get("planned for") != planned_for:
         st.session_state["plan"] = saving.preview(Desk(), reading, joins)
@@ -58,7 +58,7 @@ def _joins(about: str) -> int | None:
     )
 
 
-def _answered(files: list[File], options: ReadOptions | None, joins: int | None, about: str) -> Plan | None:
+def _answered(files: list[File], options: ReadOptions | None, joins: int | None, about: str) -> SavePlan | None:
     """Ask each question that the files raise, until there is a plan or an open question."""
     while options is not None:
         try:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from forecasting.api import glance
-from forecasting.api.glance import Glance, Threat, Unforecast
+from forecasting.api import storm_summary
+from forecasting.api.storm_summary import StormSummary, ThreatenedPlace, Unforecast
 from forecasting.bands.spread import RAPID
 from forecasting.desk import catalogue, live
 from forecasting.desk.database import Desk, LockedError
@@ -81,19 +81,19 @@ def _heading(storms: int, clock: BoardTime) -> None:
         units_menu.control()
 
 
-def _display(storm: Glance) -> Display:
+def _display(storm: StormSummary) -> Display:
     last = storm.fixes.iloc[-1]
     return units_menu.for_track(storm.fixes["lon"].ffill().iloc[-1], last["factor"], last["unit"])
 
 
-def _markup(storm: Glance | Unforecast, threat: Threat | None, clock: BoardTime) -> str:
+def _markup(storm: StormSummary | Unforecast, threat: ThreatenedPlace | None, clock: BoardTime) -> str:
     if isinstance(storm, Unforecast):
         return board_markup.unforecast_card(storm)
     return board_markup.card(storm, threat, _display(storm), clock)
 
 
-def _key(storms: list[Glance | Unforecast]) -> str:
-    scales = sorted({_display(storm).scale.name for storm in storms if isinstance(storm, Glance)})
+def _key(storms: list[StormSummary | Unforecast]) -> str:
+    scales = sorted({_display(storm).scale.name for storm in storms if isinstance(storm, StormSummary)})
     by_area = ", by area" if len(scales) > 1 else ""
     categories = f"Categories: {'; '.join(scales)}{by_area}." if scales else ""
     display = units_menu.current()
@@ -111,8 +111,8 @@ def _card(number: int, entry: Entry, content: str) -> None:
             st.rerun()
 
 
-def _cards(storms: list[Glance | Unforecast], threats: list[Threat | None], clock: BoardTime) -> None:
-    ranked = sorted(zip(storms, threats, strict=True), key=lambda pair: glance.urgency(*pair), reverse=True)
+def _cards(storms: list[StormSummary | Unforecast], threats: list[ThreatenedPlace | None], clock: BoardTime) -> None:
+    ranked = sorted(zip(storms, threats, strict=True), key=lambda pair: storm_summary.urgency(*pair), reverse=True)
     with st.container(key="board"):
         for number, (storm, threat) in enumerate(ranked, 1):
             _card(number, storm.entry, _markup(storm, threat, clock))
@@ -124,7 +124,7 @@ def show() -> None:
     sight = _Sight.now(Desk())
     storms = cards.glances(sight.entries)
     threats = [cards.known_threat(storm, sight.places) for storm in storms]
-    replayed = glance.replay_time(storms, sight.time)
+    replayed = storm_summary.replay_time(storms, sight.time)
     clock = BoardTime(replayed or sight.time, is_replay=replayed is not None)
     _heading(len(storms), clock)
     if storms:

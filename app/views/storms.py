@@ -8,7 +8,7 @@ import streamlit as st
 
 from forecasting.desk import arranging, catalogue
 from forecasting.desk.database import Desk
-from forecasting.desk.loading import State
+from forecasting.desk.loading import StormState
 from forecasting.support.wording import count
 from forecasting.tracks import ids
 
@@ -131,7 +131,7 @@ def _restore(key: int) -> None:
 
 
 def _removed() -> None:
-    if (removed := catalogue.desk_storms(Desk(), State.REMOVED)).empty:
+    if (removed := catalogue.desk_storms(Desk(), StormState.REMOVED)).empty:
         return
     labels = {
         row.key: f"{storm_label(row.storm, row.name, row.season)}, to {moment(row.end, True)}"

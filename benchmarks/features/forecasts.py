@@ -12,7 +12,7 @@ _STARTS = """
 from forecasting.model_files.model import shipped
 from forecasting.forecasts.predict import predict
 from forecasting.forecasts.starts import starts
-from forecasting.api.stores import load_tracks
+from forecasting.api.tracks import load_tracks
 found = starts(load_tracks({!r}), every_fix=True)
 found.batches
 """

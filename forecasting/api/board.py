@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from forecasting.api import glance
-from forecasting.api.glance import HOUR, Glance, Threat, Unforecast
+from forecasting.api import storm_summary
+from forecasting.api.storm_summary import HOUR, StormSummary, ThreatenedPlace, Unforecast
 from forecasting.desk import live
 from forecasting.desk.database import Desk
 from forecasting.predictors.inputs import lead_index
@@ -15,7 +15,7 @@ _COLUMNS += ["place", "country", "p34", "fix_age_h", "guidance_age_h", "cycle", 
 _WORDS = ("name", "place", "country", "cycle", "problem")
 
 
-def _figures(storm: Glance, now: pd.Timestamp) -> dict[str, Any]:
+def _figures(storm: StormSummary, now: pd.Timestamp) -> dict[str, Any]:
     trend_kt, trend_h = storm.trend
     return {
         "last_fix": storm.time,
@@ -30,7 +30,7 @@ def _figures(storm: Glance, now: pd.Timestamp) -> dict[str, Any]:
     }
 
 
-def _row(storm: Glance | Unforecast, threat: Threat, now: pd.Timestamp) -> dict[str, Any]:
+def _row(storm: StormSummary | Unforecast, threat: ThreatenedPlace, now: pd.Timestamp) -> dict[str, Any]:
     blank = dict.fromkeys(_WORDS, "") | {"storm": storm.entry.storm, "name": storm.entry.name}
     if isinstance(storm, Unforecast):
         return blank | {"problem": storm.problem}
@@ -55,8 +55,10 @@ def board() -> pd.DataFrame:
     """
     desk = Desk()
     clock = pd.Timestamp.now("UTC")
-    storms = [glance.glance(desk, entry) for entry in live.entries(desk)]
-    pairs = [(each, glance.threat(each) if isinstance(each, Glance) else Threat()) for each in storms]
-    pairs.sort(key=lambda pair: glance.urgency(*pair), reverse=True)
-    now = glance.replay_time(storms, clock) or clock
+    storms = [storm_summary.glance(desk, entry) for entry in live.entries(desk)]
+    pairs = [
+        (each, storm_summary.threat(each) if isinstance(each, StormSummary) else ThreatenedPlace()) for each in storms
+    ]
+    pairs.sort(key=lambda pair: storm_summary.urgency(*pair), reverse=True)
+    now = storm_summary.replay_time(storms, clock) or clock
     return pd.DataFrame([_row(storm, threat, now) for storm, threat in pairs], columns=_COLUMNS)

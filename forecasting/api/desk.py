@@ -11,9 +11,9 @@ from forecasting.desk import arranging, backup, catalogue, editing, journal
 from forecasting.desk import history as versions
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
-from forecasting.desk.loading import State
-from forecasting.reading.formats.base import ReadOptions
-from forecasting.reading.formats.times import utc
+from forecasting.desk.loading import StormState
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.parsing.times import utc
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
 from forecasting.tracks.conflicts import Conflict, Version
@@ -156,7 +156,7 @@ def restore(storm: str, at: Time | None = None, *, agency: str | None = None, au
         [35.0, 40.0, 50.0, 55.0, 65.0]
     """
     if at is None:
-        return arranging.restore(Desk(), catalogue.on_desk(Desk(), storm, State.REMOVED).key, author)
+        return arranging.restore(Desk(), catalogue.on_desk(Desk(), storm, StormState.REMOVED).key, author)
     key = _key(storm)
     return editing.set_fix_removed(Desk(), key, utc(at), False, agency=_agency(key, agency), author=author).change
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from forecasting.api import google_terms
-from forecasting.api.stores import import_files
+from forecasting.api.tracks import import_files
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.desk.plan import Plan
+from forecasting.desk.plan import SavePlan
 from forecasting.downloads import wishes
 from forecasting.downloads.fetching import Fetching
-from forecasting.downloads.outcomes import Outcome, Status
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.downloads.outcomes import FeedOutcome, Status
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
 from forecasting.tracks.course import Course, courses
@@ -22,9 +22,9 @@ log = logging.getLogger("forecasting")
 
 @dataclass(frozen=True)
 class Fetched:
-    outcomes: list[Outcome]
+    outcomes: list[FeedOutcome]
     """One for each feed, with its `feed`, `status` and `detail`."""
-    plan: Plan | None
+    plan: SavePlan | None
     """What changed on the desk. None if there was nothing to keep, as when no storm is active."""
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.api.preparing import Choices, Prepared, prepare
-from forecasting.api.stores import Sources, log, with_final
+from forecasting.api.tracks import Sources, log, with_final
 from forecasting.forecasts import ingredients
 from forecasting.forecasts.drivers import DRIVERS, drivers_kt
 from forecasting.forecasts.predict import Forecast, predict
@@ -21,7 +21,7 @@ from forecasting.model_files.model import Model
 from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.products.table import export_table
 from forecasting.products.units import ExportUnits
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
 

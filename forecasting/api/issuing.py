@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.api import own
+from forecasting.api import own_forecast
 from forecasting.api.preparing import Choices, Prepared, prepare
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
@@ -21,7 +21,7 @@ from forecasting.issuing.ledger import Issued
 from forecasting.model_files.model import Model
 from forecasting.own_forecast.forecast import with_own_columns
 from forecasting.predictors.inputs import LEADS_H
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.verification import issued as scoring
 
@@ -78,9 +78,9 @@ def issue(
     agency: str | None = None,
     options: ReadOptions | None = None,
     without: Sequence[str] = (),
-    winds: own.Winds | None = None,
+    winds: own_forecast.Winds | None = None,
     track: str | None = None,
-    positions: own.Positions | None = None,
+    positions: own_forecast.Positions | None = None,
     start_from: str | None = None,
     draft: bool = False,
     author: str = "",
@@ -119,8 +119,8 @@ def issue(
         choices=Choices(without),
         may_keep=True,
     )
-    if edits := own.Edits(winds, track, positions, start_from, draft):
-        return issue_made([own.edited(prepared, edits, author)], prepared, author)
+    if edits := own_forecast.Edits(winds, track, positions, start_from, draft):
+        return issue_made([own_forecast.edited(prepared, edits, author)], prepared, author)
     return issue_each(prepared, author)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from forecasting.api.models import opened
-from forecasting.api.stores import Sources, load_tracks
+from forecasting.api.tracks import Sources, load_tracks
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
@@ -14,8 +14,8 @@ from forecasting.forecasts.predict import Forecast, predict
 from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.runs import MAX_AGE
 from forecasting.model_files.model import Model
-from forecasting.reading.formats.base import ReadOptions
-from forecasting.reading.formats.times import utc
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.parsing.times import utc
 from forecasting.support.errors import InputError
 from forecasting.tracks.tables import Tracks
 from forecasting.tracks.units import MAX_SHEAR_KT

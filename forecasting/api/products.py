@@ -5,12 +5,12 @@ from datetime import datetime
 from pathlib import Path
 
 from forecasting.api.preparing import Choices, prepare
-from forecasting.api.stores import Sources
+from forecasting.api.tracks import Sources
 from forecasting.forecasts.predict import Forecast
 from forecasting.model_files.model import Model
 from forecasting.products.formats import FILE_TYPES, Form, text_of
 from forecasting.products.units import ExportUnits
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support import resources
 from forecasting.support.errors import InputError
 from forecasting.tracks.tables import Tracks

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pandas as pd
 
 from forecasting.api.skill import in_seasons, synoptic_starts
-from forecasting.api.stores import Sources, load_tracks
+from forecasting.api.tracks import Sources, load_tracks
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.guidance.runs import MAX_AGE_H
 from forecasting.issuing import ledger
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.tracks import fixes
 from forecasting.tracks.tables import GUIDANCE, Tracks

@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecasting import methods
 from forecasting.api.models import opened
-from forecasting.api.stores import Sources, load_tracks, log, with_final
+from forecasting.api.tracks import Sources, load_tracks, log, with_final
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.forecasts.starts import Starts, starts
@@ -17,7 +17,7 @@ from forecasting.issuing import ledger
 from forecasting.model_files.model import Model, default_method
 from forecasting.predictors.inputs import USUAL_LEADS_H
 from forecasting.predictors.windows import usable
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.tracks.fixes import instants, season
 from forecasting.tracks.tables import Tracks

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from forecasting.api.preparing import Choices, prepare
-from forecasting.api.stores import Sources, log, with_final
+from forecasting.api.tracks import Sources, log, with_final
 from forecasting.forecasts.predict import Forecast
 from forecasting.forecasts.starts import Starts
 from forecasting.model_files.model import Model
 from forecasting.own_forecast.forecast import maker
 from forecasting.products.table import model_label, present_state
 from forecasting.products.units import ExportUnits
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support import threads
 from forecasting.support.errors import InputError
 from forecasting.support.wording import count, iso
@@ -63,9 +63,9 @@ def _forecast(sources: Sources | None, request: Request) -> Forecast:
     )
     if not is_draft:
         return prepared.predict()
-    from forecasting.api import own
+    from forecasting.api import own_forecast
 
-    return own.edited(prepared, own.Edits(draft=True), author="")
+    return own_forecast.edited(prepared, own_forecast.Edits(draft=True), author="")
 
 
 def _located_rows(starts: Starts) -> np.ndarray:

@@ -6,13 +6,13 @@ from typing import Literal
 import numpy as np
 
 from forecasting import corrections, methods
-from forecasting.api import stores
+from forecasting.api import tracks as stores
 from forecasting.api.models import opened
-from forecasting.api.stores import Sources
+from forecasting.api.tracks import Sources
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.model_files.model import Model, shipped
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
 from forecasting.tracks.tables import Tracks

@@ -14,14 +14,14 @@ from forecasting.api import google_terms
 from forecasting.api.fetching import download
 from forecasting.api.preparing import prepare
 from forecasting.api.products import product
-from forecasting.api.stores import log
-from forecasting.desk import catalogue
+from forecasting.api.tracks import log
+from forecasting.desk import catalogue, listing
 from forecasting.desk.database import Desk
 from forecasting.products.adeck import TEST_NUMBERS
 from forecasting.products.formats import FILE_TYPES
 from forecasting.products.units import ExportUnits
 from forecasting.reading.files import digest_of
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support import atomic, resources
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
@@ -30,8 +30,8 @@ from forecasting.watching.arrivals import Settling
 from forecasting.watching.inbox import Inbox, still_growing
 from forecasting.watching.outbox import Outbox
 from forecasting.watching.problems import Problems
+from forecasting.watching.product_folder import MANIFEST, ProductFolder
 from forecasting.watching.receipts import Receipts
-from forecasting.watching.shelf import MANIFEST, Shelf
 
 POLL_S = 2.0
 SETTLE_S = 2.0
@@ -56,7 +56,9 @@ class Round:
 
 def _test_number(storm: str) -> int:
     """For a storm with no ATCF id. The numbers go in turn, so that storms of one week differ and each keeps its own."""
-    return TEST_NUMBERS[(catalogue.on_desk(Desk(), storm).key - 1) % len(TEST_NUMBERS)]
+    key = catalogue.on_desk(Desk(), storm).key
+    with Desk().reading() as db:
+        return TEST_NUMBERS[listing.storms_before(db, key) % len(TEST_NUMBERS)]
 
 
 def _texts(storm: str, units: ExportUnits) -> dict[str, str]:
@@ -153,7 +155,7 @@ def watcher(
     ):
         receipts = Receipts(state.with_suffix(".sqlite"))
         inbox = Inbox(folder, {str(out), str(home)}, desk, receipts, Settling(settle_s), options, author)
-        products = Outbox(desk, Shelf(out), partial(_texts, units=units), f"{outbox.release()} {units}")
+        products = Outbox(desk, ProductFolder(out), partial(_texts, units=units), f"{outbox.release()} {units}")
         yield Watcher(inbox, products, state.with_suffix(".fetched"))
 
 

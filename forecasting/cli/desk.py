@@ -9,8 +9,8 @@ from forecasting.api import desk, live
 from forecasting.cli.options import Agency, author
 from forecasting.cli.output import Format, FormatOption, note, print_table
 from forecasting.reading.cleaning import check_shear
-from forecasting.reading.formats import values
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.parsing import quantities
 from forecasting.support.errors import InputError
 
 DeskStorm = Annotated[str, typer.Argument(help="A desk storm's id, ATCF id or name.")]
@@ -27,9 +27,9 @@ def report(change: desk.Change) -> None:
 def _degrees(lat: str | None, lon: str | None, shear_from: str | None) -> tuple[float | None, float | None, float]:
     """A latitude without a sign is southern."""
     try:
-        north = None if lat is None else values.latitude(lat, unsigned=-1)
-        east = None if lon is None else values.longitude(lon)
-        return north, east, values.bearing(shear_from or "")
+        north = None if lat is None else quantities.latitude(lat, unsigned=-1)
+        east = None if lon is None else quantities.longitude(lon)
+        return north, east, quantities.bearing(shear_from or "")
     except ValueError as error:
         raise InputError(f"{error}. Write a position as 14.5S, 178.2E or 172W, and a direction as 300 or NW.") from None
 

@@ -8,8 +8,8 @@ import typer
 from forecasting.api import google_terms
 from forecasting.cli.options import author
 from forecasting.cli.output import note, progress_bars
-from forecasting.cli.stores import report_plan
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.cli.tracks import report_plan
+from forecasting.reading.options import ReadOptions
 
 AcceptTerms = Annotated[
     bool,

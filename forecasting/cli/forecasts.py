@@ -12,7 +12,7 @@ import typer
 from forecasting import methods
 from forecasting.api import forecasts
 from forecasting.api.preparing import Choices, Forecast, Prepared, prepare
-from forecasting.cli import own
+from forecasting.cli import own_forecast
 from forecasting.cli.options import (
     Agency,
     At,
@@ -27,7 +27,7 @@ from forecasting.cli.options import (
 )
 from forecasting.cli.output import Format, FormatOption, note, print_document, print_table, print_tables
 from forecasting.products.units import ExportUnits
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 
 Method = Annotated[
@@ -156,13 +156,13 @@ def forecast(
         bool, typer.Option("--own-track", help="Extrapolate the track even if guidance gives one.")
     ] = False,
     issue: Annotated[bool, typer.Option("--issue", help="Keep a desk storm's forecast, to verify later.")] = False,
-    wind: own.Winds = None,
-    track: own.Track = None,
-    position: own.Positions = None,
-    start_from: own.StartFrom = None,
-    draft: own.Draft = False,
-    discard_draft: own.Discard = False,
-    aid_name: own.AidName = None,
+    wind: own_forecast.Winds = None,
+    track: own_forecast.Track = None,
+    position: own_forecast.Positions = None,
+    start_from: own_forecast.StartFrom = None,
+    draft: own_forecast.Draft = False,
+    discard_draft: own_forecast.Discard = False,
+    aid_name: own_forecast.AidName = None,
     form: Annotated[Output, typer.Option("--format", rich_help_panel="Exports")] = "table",
     out_unit: OutUnit = "kt",
     out_ten_minute: OutTenMinute = False,
@@ -172,21 +172,21 @@ def forecast(
     options: ReadOptions,
 ) -> None:
     """Forecast the storms in files, one kept storm, or all those on the desk."""
-    edits = own.edits(wind, track, position, start_from, draft)
+    edits = own_forecast.edits(wind, track, position, start_from, draft)
     if discard_draft:
-        own.discard(storm, at, is_alone=not (edits or issue or files))
+        own_forecast.discard(storm, at, is_alone=not (edits or issue or files))
         return
 
     units = ExportUnits(out_unit, out_ten_minute, scale, options.factor)
     is_one_start = not (archive or every_fix or subtask)
     _check_output(form, units, atcf_number, subtask)
     if edits:
-        own.check(is_one_start=is_one_start, own_track=own_track)
+        own_forecast.check(is_one_start=is_one_start, own_track=own_track)
     if issue:
         is_trial = shear is not None or later_shear is not None
         _check_issuable(storm, is_one_kept_start=is_one_start and not files, is_trial=is_trial)
     _check_starts(archive=archive, is_named=bool(files or storm), at=at, every_fix=every_fix)
-    own.name_office(aid_name, is_needed=bool(edits) and (issue or form == "atcf"))
+    own_forecast.name_office(aid_name, is_needed=bool(edits) and (issue or form == "atcf"))
 
     prepared = prepare(
         files or None,
@@ -206,7 +206,7 @@ def forecast(
 
     fixes_used = subtask if subtask is None or subtask == "all" else int(subtask)
     if edits:
-        made = [own.forecast(prepared, edits, issue=issue)]
+        made = [own_forecast.forecast(prepared, edits, issue=issue)]
     else:
         made = forecasts.by_subtask(prepared, fixes_used, noted=not every_fix)
         if issue:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from forecasting.products.units import ScaleName, Unit
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 
 Files = Annotated[
     list[Path] | None,

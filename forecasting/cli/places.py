@@ -13,7 +13,7 @@ from forecasting.cli.options import Agency, At, Files, ModelPath, OutTenMinute, 
 from forecasting.cli.output import print_document, print_line, print_table
 from forecasting.products.features import collection
 from forecasting.products.units import ExportUnits
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
 from forecasting.threats.at_places import CHANCES, LEAST_CHANCE

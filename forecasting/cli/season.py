@@ -9,7 +9,7 @@ import typer
 from forecasting.api.season import season_report
 from forecasting.cli.options import Files, with_reading_options
 from forecasting.cli.output import Format, FormatOption, note, print_line, print_table
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support import table_text
 from forecasting.support.errors import InputError
 from forecasting.verification import rapid

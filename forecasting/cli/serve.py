@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from forecasting.cli import sign_in
+from forecasting.api import sign_in
 from forecasting.cli.output import note
 from forecasting.support import resources
 from forecasting.support.errors import InputError

@@ -9,7 +9,7 @@ from forecasting import methods
 from forecasting.api import training
 from forecasting.cli.options import with_reading_options
 from forecasting.cli.output import note, progress_bars
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.atomic import check_writable
 from forecasting.support.errors import InputError
 

@@ -11,7 +11,7 @@ from forecasting import methods
 from forecasting.api import skill
 from forecasting.cli.options import Files, ModelPath, with_reading_options
 from forecasting.cli.output import Format, FormatOption, print_tables
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 
 _FOR_PROGRAMS_ONLY = r"^(?!mae_kt|brier_skill).*_(low|high)$|coverage_[59]0|cmtl_mae_kt"

@@ -12,7 +12,7 @@ from forecasting.cli.fetch import AcceptTerms, offer_terms
 from forecasting.cli.options import OutScale, OutTenMinute, OutUnit, author, with_reading_options
 from forecasting.cli.output import note
 from forecasting.products.units import ExportUnits
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.wording import count
 
 

@@ -10,8 +10,8 @@ from forecasting.desk import differences, editing, facts, journal, listing, load
 from forecasting.desk.database import Desk
 from forecasting.desk.facts import Fact, Facts, Split, Statement
 from forecasting.desk.journal import Change, ChangeKind
-from forecasting.desk.loading import Entry, State
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.desk.loading import Entry, StormState
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.support.wording import count, iso
 from forecasting.tracks import ids, matching, selection
@@ -44,7 +44,7 @@ def _check_is_free(db: sqlite3.Connection, name: str, key: int) -> None:
     plain = " ".join(name.split()).casefold()
     first_s, last_s = db.execute("SELECT first_time, last_time FROM storms WHERE key = ?", (key,)).fetchone()
     condition = "state = ? AND key != ? AND last_time >= ? AND first_time <= ?"
-    for other in loading.entries(db, condition, State.KEPT, key, first_s - margin_s, last_s + margin_s):
+    for other in loading.entries(db, condition, StormState.KEPT, key, first_s - margin_s, last_s + margin_s):
         if plain in (other.storm.casefold(), other.name.casefold()):
             raise InputError(f"Another storm of that time is called {other.title}. If they are one storm, merge them.")
 
@@ -103,7 +103,7 @@ def remove(desk: Desk, key: int, author: str = "") -> Change:
 def restore(desk: Desk, key: int, author: str = "") -> Change:
     """Bring back a removed storm, with all its history and issued forecasts."""
     with desk.writing() as db:
-        if (storm := loading.entry(db, key)) is None or storm.state != State.REMOVED:
+        if (storm := loading.entry(db, key)) is None or storm.state != StormState.REMOVED:
             raise InputError("That storm is not among the removed ones. Someone may have restored it already.")
         text = f"Restored {storm.title}."
         return journal.state_facts(db, ChangeKind.RESTORE, text, author, key, [(Fact.REMOVED, False)])

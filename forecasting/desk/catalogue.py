@@ -11,7 +11,7 @@ import pandas as pd
 
 from forecasting.desk import bundled, cycles, facts, journal, loading
 from forecasting.desk.database import Desk, LockedError
-from forecasting.desk.loading import Entry, State
+from forecasting.desk.loading import Entry, StormState
 from forecasting.desk.sql import AMONG, listed, query
 from forecasting.support.errors import InputError
 from forecasting.tracks import archive, selection, working
@@ -52,7 +52,7 @@ class Kept:
         return conflicts(self.record)
 
 
-def desk_storms(desk: Desk, state: State = State.KEPT, limit: int = -1) -> pd.DataFrame:
+def desk_storms(desk: Desk, state: StormState = StormState.KEPT, limit: int = -1) -> pd.DataFrame:
     """The storms that were changed most recently come first."""
     with desk.reading() as db:
         sql = f"SELECT {_COLUMNS}, 'desk' source FROM storms WHERE state = ? {_LATEST_FIRST} LIMIT ?"
@@ -61,7 +61,7 @@ def desk_storms(desk: Desk, state: State = State.KEPT, limit: int = -1) -> pd.Da
 
 def desk_entries(desk: Desk) -> list[Entry]:
     with desk.reading() as db:
-        return loading.entries(db, "state = ?", State.KEPT)
+        return loading.entries(db, "state = ?", StormState.KEPT)
 
 
 @cache
@@ -111,7 +111,7 @@ def working_tracks_of(desk: Desk, archive_id: str) -> list[Entry]:
     """The desk's own tracks of a bundled storm."""
     try:
         with replace(desk, patience_s=BUNDLED_PATIENCE_S).reading() as db:
-            return loading.entries(db, "state = ? AND archive_id = ?", State.KEPT, archive_id)
+            return loading.entries(db, "state = ? AND archive_id = ?", StormState.KEPT, archive_id)
     except LockedError:
         return []
 
@@ -135,7 +135,7 @@ def storms(desk: Desk) -> pd.DataFrame:
     return _together(desk_storms(desk), archive_storms(desk))
 
 
-def _keys_now_called(db: sqlite3.Connection, wanted: str, state: State) -> list[int]:
+def _keys_now_called(db: sqlite3.Connection, wanted: str, state: StormState) -> list[int]:
     plain, keys = wanted.strip().casefold(), []
     sql = "SELECT key, name, season, storm, wanted_id, atcf_id FROM storms WHERE state = ?"
     for key, name, its_season, *ids in db.execute(sql, (state,)):
@@ -151,7 +151,7 @@ def _keys_once_called(db: sqlite3.Connection, wanted: str) -> list[int]:
     return [key for [key] in db.execute(sql, (facts.Fact.ID, facts.Fact.ALIAS, wanted.strip()))]
 
 
-def _called(db: sqlite3.Connection, wanted: str, state: State) -> list[Entry]:
+def _called(db: sqlite3.Connection, wanted: str, state: StormState) -> list[Entry]:
     """By its present id; or else by any id or name that it has or had, in any case, the latest storm first."""
     if exact := loading.entries(db, f"state = ? AND storm = ? {_LATEST_FIRST}", state, wanted):
         return exact
@@ -159,14 +159,14 @@ def _called(db: sqlite3.Connection, wanted: str, state: State) -> list[Entry]:
     return loading.entries(db, f"state = ? AND key {AMONG} ORDER BY born DESC", state, listed(keys))
 
 
-def on_desk(desk: Desk, wanted: str, state: State = State.KEPT) -> Entry:
+def on_desk(desk: Desk, wanted: str, state: StormState = StormState.KEPT) -> Entry:
     """The desk storm with this id, ATCF id or name."""
     with desk.reading() as db:
         if found := _called(db, wanted, state):
             return found[0]
-    if state == State.KEPT and selection.matches(_bundled_candidates(wanted, archive_labels(desk)), wanted):
+    if state == StormState.KEPT and selection.matches(_bundled_candidates(wanted, archive_labels(desk)), wanted):
         raise InputError(f"{wanted} is a bundled storm. It cannot be changed, and no forecast can be issued on it.")
-    what = "removed storm" if state == State.REMOVED else "storm"
+    what = "removed storm" if state == StormState.REMOVED else "storm"
     raise InputError(f"There is no {what} {wanted!r} on the desk.")
 
 
@@ -176,7 +176,7 @@ def find(desk: Desk, wanted: str) -> Entry | str:
     bundled_ids = selection.matches(candidates, wanted) if len(candidates) else []
     try:
         with replace(desk, patience_s=BUNDLED_PATIENCE_S if bundled_ids else desk.patience_s).reading() as db:
-            found = _called(db, wanted, State.KEPT)
+            found = _called(db, wanted, StormState.KEPT)
     except LockedError:
         if not bundled_ids:
             raise
@@ -195,7 +195,7 @@ def namesakes(desk: Desk, wanted: str, found: Entry | str) -> list[Note]:
         return []
     past = _bundled_candidates(wanted, archive_labels(desk))
     with desk.reading() as db:
-        is_alone = past.empty and set(_keys_now_called(db, wanted, State.KEPT)) <= {found.key}
+        is_alone = past.empty and set(_keys_now_called(db, wanted, StormState.KEPT)) <= {found.key}
     if is_alone:
         return []
     every = _together(desk_storms(desk), past)
@@ -287,7 +287,7 @@ def desk_tracks(
     With `runs_within`, the only guidance is the runs that began within so long before each storm's last fix by `at`.
     """
     with desk.reading() as db:
-        chosen = ("state = ?", State.KEPT) if keys is None else (f"key {AMONG}", listed(keys))
+        chosen = ("state = ?", StormState.KEPT) if keys is None else (f"key {AMONG}", listed(keys))
         storm_of = {each.key: each.storm for each in loading.entries(db, *chosen)}
         found = working.working_tracks(loading.record(db, storm_of), agency, factor, at)
         spans: cycles.Spans | None = None if guidance else {}
@@ -303,7 +303,9 @@ def desk_tracks(
 def final_tracks(desk: Desk, *, worldwide: bool = False) -> pd.DataFrame:
     """What may be trained and verified on: the archive, and the desk's reanalysed tracks of other storms."""
     with desk.reading() as db:
-        storm_of = {each.key: each.storm for each in loading.entries(db, "state = ? AND archive_id = ''", State.KEPT)}
+        storm_of = {
+            each.key: each.storm for each in loading.entries(db, "state = ? AND archive_id = ''", StormState.KEPT)
+        }
         record = loading.record(db, storm_of)
     reports = record.reports[record.reports["final"] & record.reports["agency"].isin([JTWC, ""])]
     added = working.working_tracks(replace(record, reports=reports)).fixes

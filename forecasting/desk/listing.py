@@ -10,7 +10,7 @@ import pandas as pd
 
 from forecasting.desk import facts, loading
 from forecasting.desk.facts import Facts
-from forecasting.desk.loading import State
+from forecasting.desk.loading import StormState
 from forecasting.desk.sql import AMONG, listed, moment, seconds
 from forecasting.tracks import fixes as tracks
 from forecasting.tracks.conflicts import conflicts
@@ -31,11 +31,16 @@ def new_key(db: sqlite3.Connection, born: pd.Timestamp) -> int:
     return key
 
 
+def storms_before(db: sqlite3.Connection, key: int) -> int:
+    """How many storms were entered before this one, whatever has become of them."""
+    return db.execute("SELECT count(*) FROM storms WHERE key < ?", (key,)).fetchone()[0]
+
+
 def _claims(db: sqlite3.Connection, words: Iterable[str]) -> dict[int, Claim]:
     """Of the kept storms, those that want one of these ids or bear it as a name, in any case."""
     plain = {word.casefold() for word in words if word}
     rows = db.execute(
-        "SELECT key, wanted_id, name, born, storm FROM storms WHERE state = ? ORDER BY key", (State.KEPT,)
+        "SELECT key, wanted_id, name, born, storm FROM storms WHERE state = ? ORDER BY key", (StormState.KEPT,)
     )
     return {
         key: Claim(wanted, name, moment(born))
@@ -56,12 +61,12 @@ def _assign_ids(db: sqlite3.Connection, words: Iterable[str]) -> None:
     )
 
 
-def _state(known: Facts, has_content: bool) -> State:
+def _state(known: Facts, has_content: bool) -> StormState:
     if known.merged_into is not None:
-        return State.MERGED
+        return StormState.MERGED
     if known.removed:
-        return State.REMOVED
-    return State.KEPT if has_content else State.EMPTY
+        return StormState.REMOVED
+    return StormState.KEPT if has_content else StormState.EMPTY
 
 
 def _summaries(record: Record) -> dict[int, dict[str, object]]:

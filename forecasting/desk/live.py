@@ -11,7 +11,7 @@ from forecasting.desk import facts, journal, loading
 from forecasting.desk.database import Desk
 from forecasting.desk.facts import Fact
 from forecasting.desk.journal import Change, ChangeKind
-from forecasting.desk.loading import Entry, State
+from forecasting.desk.loading import Entry, StormState
 from forecasting.desk.sql import AMONG, listed, moment, query
 from forecasting.support.errors import InputError
 from forecasting.tracks.radii import THRESHOLDS_KT
@@ -27,7 +27,7 @@ ENDED_IN_A_SEASON = 5
 """A save that brings so many storms that have ended is a season's history, and no cycle of a replay."""
 GALE_KT = THRESHOLDS_KT[0]
 
-_REAL_TIME = f"state = '{State.KEPT}' AND peak_kt IS NOT NULL AND NOT final"
+_REAL_TIME = f"state = '{StormState.KEPT}' AND peak_kt IS NOT NULL AND NOT final"
 _NEWEST_FIRST = 'ORDER BY "end" DESC, storm'
 _FEEDING = listed([ChangeKind.IMPORT, ChangeKind.EDIT, ChangeKind.SPLIT, ChangeKind.MERGE])
 _FIX_TIMES = """SELECT time FROM observations JOIN files USING (file) JOIN changes USING (change)

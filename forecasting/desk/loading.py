@@ -24,7 +24,7 @@ _EDITS = f"""SELECT {_VALUES}, removed, action, parts, seen, answers, {_SAVED}
     FROM edits JOIN changes USING (change) WHERE key {AMONG} ORDER BY row"""
 
 
-class State(StrEnum):
+class StormState(StrEnum):
     KEPT = "kept"
     REMOVED = "removed"
     MERGED = "merged"
@@ -33,9 +33,9 @@ class State(StrEnum):
 
 
 _FATES = {
-    State.REMOVED: "has been removed from the desk",
-    State.MERGED: "has been merged into another storm",
-    State.EMPTY: "is no longer on the desk",
+    StormState.REMOVED: "has been removed from the desk",
+    StormState.MERGED: "has been merged into another storm",
+    StormState.EMPTY: "is no longer on the desk",
 }
 
 
@@ -47,7 +47,7 @@ class Entry:
     """It never changes, and no other storm ever has it."""
     storm: str
     name: str
-    state: State
+    state: StormState
     change: int
     """The last that touched it."""
     saved_at: pd.Timestamp
@@ -59,7 +59,9 @@ class Entry:
 
 def entries(db: sqlite3.Connection, condition: str, *parameters: object) -> list[Entry]:
     rows = db.execute(f"SELECT key, storm, name, state, change, saved_at FROM storms WHERE {condition}", parameters)
-    return [Entry(key, storm, name, State(state), change, moment(at)) for key, storm, name, state, change, at in rows]
+    return [
+        Entry(key, storm, name, StormState(state), change, moment(at)) for key, storm, name, state, change, at in rows
+    ]
 
 
 def entry(db: sqlite3.Connection, key: int) -> Entry | None:
@@ -71,7 +73,7 @@ def kept(db: sqlite3.Connection, key: int) -> Entry:
     found = entry(db, key)
     if found is None:
         raise InputError("This storm is gone, so nothing was saved.")
-    if found.state != State.KEPT:
+    if found.state != StormState.KEPT:
         raise InputError(f"{found.title} {_FATES[found.state]}, so nothing was saved.")
     return found
 

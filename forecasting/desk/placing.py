@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecasting.desk import cycles, facts, listing, loading
 from forecasting.desk.facts import Fact, Facts, Split, Statement
-from forecasting.desk.loading import Entry, State
+from forecasting.desk.loading import Entry, StormState
 from forecasting.desk.plan import NEW_STORM
 from forecasting.desk.sql import moment_of_hours, seconds
 from forecasting.reading.read import Reading
@@ -63,7 +63,7 @@ def span_h(reading: Reading, storms: Collection[str]) -> tuple[float, float]:
 def _kept_within(db: sqlite3.Connection, span: tuple[float, float], margin_h: float) -> dict[int, Entry]:
     first_h, last_h = span
     condition = "state = ? AND last_time >= ? AND first_time <= ? ORDER BY key"
-    found = loading.entries(db, condition, State.KEPT, 3600 * (first_h - margin_h), 3600 * (last_h + margin_h))
+    found = loading.entries(db, condition, StormState.KEPT, 3600 * (first_h - margin_h), 3600 * (last_h + margin_h))
     return {each.key: each for each in found}
 
 
@@ -184,7 +184,7 @@ def naming(home: Home, reading: Reading, is_latest: bool) -> Iterator[Statement]
 
 def _date_nameless(db: sqlite3.Connection, homes: list[Home]) -> None:
     """A file's name is no name, so the storm that has it keeps it, and a newcomer's id gets a date."""
-    taken = {storm.casefold() for [storm] in db.execute("SELECT storm FROM storms WHERE state = ?", (State.KEPT,))}
+    taken = {storm.casefold() for [storm] in db.execute("SELECT storm FROM storms WHERE state = ?", (StormState.KEPT,))}
     for home in homes:
         if home.entry is None and not (known := home.facts_after).ids:
             wanted_id = known.wanted_id

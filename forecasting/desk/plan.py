@@ -115,7 +115,7 @@ class StormPlan:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class SavePlan:
     reading: "Reading"
     joins: int | None
     """The key of the storm that the user said the files belong to, or `NEW_STORM`."""
@@ -172,7 +172,7 @@ class Plan:
     def _storms_met(self) -> list[tuple[str, int | None, int]]:
         return [(each.storm, each.key, each.seen) for each in self.by_storm]
 
-    def same_as(self, other: "Plan") -> bool:
+    def same_as(self, other: "SavePlan") -> bool:
         """Whether the same files, planned at two moments, meet the same storms in the same state."""
         return self._storms_met() == other._storms_met() and self.displaced == other.displaced
 

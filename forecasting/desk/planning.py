@@ -10,7 +10,7 @@ import pandas as pd
 from forecasting.desk import bundled, cycles, differences, facts, journal, placing
 from forecasting.desk.facts import Fact, Statement
 from forecasting.desk.placing import Home, Neighbours
-from forecasting.desk.plan import DIFFERENCES, Effect, Fate, Plan, StormPlan, Tally
+from forecasting.desk.plan import DIFFERENCES, Effect, Fate, SavePlan, StormPlan, Tally
 from forecasting.desk.sql import moment_of_hours
 from forecasting.reading.read import Reading
 from forecasting.tracks import archive, matching, selection
@@ -117,7 +117,7 @@ def _with_news(homes: dict[str, Home], incoming: Record, kept: Record) -> set[st
     return news
 
 
-def _outcome(db: sqlite3.Connection, draft: Plan, storms: list[str], near: Neighbours) -> _BeforeAndAfter:
+def _outcome(db: sqlite3.Connection, draft: SavePlan, storms: list[str], near: Neighbours) -> _BeforeAndAfter:
     homes, incoming = placing.place(draft.reading, storms, near, draft.joins)
     kept = near.record.only(homes)
     before = near.fixes[near.fixes["storm"].isin(homes)]
@@ -190,7 +190,7 @@ def _storm_plans(
     return plans, DIFFERENCES.of(effects, storm=effects["storm"].map(id_of))
 
 
-def _desk_part(db: sqlite3.Connection, draft: Plan, storms: list[str], archive_id: dict[str, str]) -> Plan:
+def _desk_part(db: sqlite3.Connection, draft: SavePlan, storms: list[str], archive_id: dict[str, str]) -> SavePlan:
     """The draft, with what becomes of these storms, which are to be kept on the desk."""
     reading = draft.reading
     near = placing.neighbours(db, reading, storms, draft.joins)
@@ -214,11 +214,11 @@ def _desk_part(db: sqlite3.Connection, draft: Plan, storms: list[str], archive_i
     )
 
 
-def plan(db: sqlite3.Connection, reading: Reading, joins: int | None = None) -> Plan:
+def plan(db: sqlite3.Connection, reading: Reading, joins: int | None = None) -> SavePlan:
     """What saving a reading would do to the desk as it is now. Raises AmbiguousError for an impossible jump."""
     archive_id = bundled.archive_ids(reading)
     superseded = bundled.superseded(reading, archive_id) if joins is None else set()
-    draft = Plan(
+    draft = SavePlan(
         reading,
         joins,
         journal.last(db),

@@ -8,7 +8,7 @@ import pandas as pd
 from forecasting.desk import cycles, facts, journal, listing, planning, shear
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import ChangeKind
-from forecasting.desk.plan import Fate, Plan, StormPlan
+from forecasting.desk.plan import Fate, SavePlan, StormPlan
 from forecasting.desk.sql import insert
 from forecasting.reading.read import Reading
 from forecasting.support.errors import InputError
@@ -24,12 +24,12 @@ class OutdatedPlanError(InputError):
     """Someone changed one of its storms after it was shown."""
 
 
-def preview(desk: Desk, reading: Reading, joins: int | None = None) -> Plan:
+def preview(desk: Desk, reading: Reading, joins: int | None = None) -> SavePlan:
     with desk.reading() as db:
         return planning.plan(db, reading, joins)
 
 
-def _described(plan: Plan) -> str:
+def _described(plan: SavePlan) -> str:
     names = [PurePath(note.subject).name for note in plan.reading.notes if note.code == Code.READ]
     named = ", ".join(names[:_FILES_NAMED])
     if len(names) > _FILES_NAMED:
@@ -37,7 +37,7 @@ def _described(plan: Plan) -> str:
     return f"Saved {named}. {plan}"
 
 
-def _touched(plan: Plan, new_reports: pd.DataFrame) -> list[StormPlan]:
+def _touched(plan: SavePlan, new_reports: pd.DataFrame) -> list[StormPlan]:
     """The storms that gain rows or facts, in the order in which they claimed their ids, which settles a tie."""
     receiving = {*new_reports["storm"].unique(), *plan.after.guidance["storm"].unique(), *plan.new_shear["storm"]}
     on_desk = (each for each in plan.by_storm if each.fate != Fate.ARCHIVE)
@@ -46,7 +46,7 @@ def _touched(plan: Plan, new_reports: pd.DataFrame) -> list[StormPlan]:
     return sorted(touched, key=lambda each: order[each.storm])
 
 
-def _write(db: sqlite3.Connection, plan: Plan, author: str) -> None:
+def _write(db: sqlite3.Connection, plan: SavePlan, author: str) -> None:
     if plan.is_idle:
         return
     reports, guidance = plan.new_reports, plan.after.guidance
@@ -64,7 +64,7 @@ def _write(db: sqlite3.Connection, plan: Plan, author: str) -> None:
     listing.refresh(db, change, key_of.values(), record)
 
 
-def save(desk: Desk, reading: Reading, joins: int | None = None, author: str = "") -> Plan:
+def save(desk: Desk, reading: Reading, joins: int | None = None, author: str = "") -> SavePlan:
     """Plan and write at one go, and give the plan. Saving the same files again changes nothing."""
     plan = preview(desk, reading, joins)
     with desk.writing() as db:
@@ -74,7 +74,7 @@ def save(desk: Desk, reading: Reading, joins: int | None = None, author: str = "
     return plan
 
 
-def apply(desk: Desk, shown: Plan, author: str = "") -> Plan:
+def apply(desk: Desk, shown: SavePlan, author: str = "") -> SavePlan:
     """Do exactly what was shown, or nothing."""
     with desk.writing() as db:
         plan = shown if journal.last(db) == shown.desk_state else planning.plan(db, shown.reading, shown.joins)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from forecasting.downloads import addresses, feeds, terms, transfer, worldwide
 from forecasting.downloads.attempt import Attempt, Delivery
 from forecasting.downloads.feeds import Feed
-from forecasting.downloads.outcomes import Download, Outcome, Status
+from forecasting.downloads.outcomes import Download, FeedOutcome, Status
 from forecasting.downloads.wishes import Wishes
 from forecasting.reading.files import File
 from forecasting.reading.formats.already_read import Excerpt
@@ -34,7 +34,7 @@ class Fetching:
     def __init__(self, wishes: Wishes, kept_course: Callable[[str], Course | None]) -> None:
         self._wishes, self._kept_course, self._mirrors = wishes, kept_course, addresses.mirrors()
         self._attempts: list[Attempt] = []
-        self._unasked: list[Outcome] = []
+        self._unasked: list[FeedOutcome] = []
         self._storms: list[str] = []
         self.began = time.monotonic()
         transfer.drop_old_copies()
@@ -46,9 +46,9 @@ class Fetching:
         started = []
         for feed in wanted:
             if not self._mirrors[feed.key]:
-                self._unasked.append(Outcome(feed.title, Status.NOT_ASKED, "sources.toml gives it no address"))
+                self._unasked.append(FeedOutcome(feed.title, Status.NOT_ASKED, "sources.toml gives it no address"))
             elif feed.key in feeds.WEATHER_LAB and not terms.accepted():
-                self._unasked.append(Outcome(feed.title, Status.NEEDS_TERMS))
+                self._unasked.append(FeedOutcome(feed.title, Status.NEEDS_TERMS))
             else:
                 started.append(Attempt(feed, self._mirrors[feed.key]))
         self._attempts += started
@@ -137,24 +137,24 @@ class Fetching:
                 files.append(ours)
                 served.update(ours.rows["storm"].unique())
             else:
-                outcomes[attempt] = Outcome(attempt.feed.title, Status.ABSENT, runs.name)
+                outcomes[attempt] = FeedOutcome(attempt.feed.title, Status.ABSENT, runs.name)
         report = [*outcomes.values(), *self._unasked]
         if missing := self._missing(served, deliveries):
             raise _nothing_came(missing, report)
         return Download(files, report, self._remark(deliveries))
 
 
-def _outcome(attempt: Attempt) -> Outcome:
+def _outcome(attempt: Attempt) -> FeedOutcome:
     title = attempt.feed.title
     if not attempt.future.done():
-        return Outcome(title, Status.FAILED, "it had not come when the fetch was stopped")
+        return FeedOutcome(title, Status.FAILED, "it had not come when the fetch was stopped")
     try:
         received = attempt.future.result().received
     except InputError as error:
-        return Outcome(title, Status.FAILED, error.problem)
-    return Outcome(title, Status.UNCHANGED if received.unchanged else Status.NEW, received.file.name)
+        return FeedOutcome(title, Status.FAILED, error.problem)
+    return FeedOutcome(title, Status.UNCHANGED if received.unchanged else Status.NEW, received.file.name)
 
 
-def _nothing_came(missing: list[str], outcomes: list[Outcome]) -> InputError:
+def _nothing_came(missing: list[str], outcomes: list[FeedOutcome]) -> InputError:
     lines = [f"Nothing came for {', '.join(missing)}, so nothing is kept.", *map(str, outcomes)]
     return InputError("\n".join([*lines, "Check what you asked for, or download it in a browser and import it."]))

@@ -17,7 +17,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FeedOutcome:
     feed: str
     status: Status
     detail: str = ""
@@ -33,6 +33,6 @@ class Outcome:
 @dataclass(frozen=True)
 class Download:
     files: list[File]
-    outcomes: list[Outcome]
+    outcomes: list[FeedOutcome]
     remark: str = ""
     """What the lists of live storms came to, if they were asked."""

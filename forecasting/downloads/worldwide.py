@@ -8,7 +8,7 @@ import pandas as pd
 from forecasting.reading import cleaning, pieces
 from forecasting.reading.files import File
 from forecasting.reading.formats.already_read import Excerpt
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.recognition import reader_for
 from forecasting.support.errors import InputError

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import grid
+from forecasting.reading.parsing import table_finder
 from forecasting.support.errors import InputError
 
 DECIMAL_COMMA = r"[-+]?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?"
@@ -41,8 +41,8 @@ def _delimited(file: File) -> pd.DataFrame:
     lines = [line.strip(" ") for line in text.splitlines()]
     filled = [line for line in lines if line.strip() and not line.startswith("#")]
     undivided = not filled or (len(filled) > 1 and _one_column_with_decimal_commas(filled))
-    delimiter = ";" if undivided else grid.delimiter_of(file, filled[-1])
-    numbered = grid.split(file, "\n".join(lines), delimiter)
+    delimiter = ";" if undivided else table_finder.delimiter_of(file, filled[-1])
+    numbered = table_finder.split(file, "\n".join(lines), delimiter)
     rows = {number: cells for number, cells in numbered if not lines[number - 1].startswith("#")}
     columns = zip_longest(*rows.values())
     return pd.DataFrame(dict(enumerate(columns)), index=list(rows), dtype=object)

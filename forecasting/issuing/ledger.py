@@ -161,7 +161,7 @@ def issues(desk: Desk, key: int | None = None) -> pd.DataFrame:
     """One storm's, or those of all but removed storms, the oldest first. A bundled storm's have the key 0."""
     with desk.reading() as db:
         if key is None:
-            table = query(db, ISSUES, f"{_SELECT} WHERE state IS NOT ? ORDER BY row", loading.State.REMOVED)
+            table = query(db, ISSUES, f"{_SELECT} WHERE state IS NOT ? ORDER BY row", loading.StormState.REMOVED)
         else:
             table = query(db, ISSUES, f"{_SELECT} WHERE key = ? ORDER BY row", key)
     standing = table[~table["withdrawn"]]

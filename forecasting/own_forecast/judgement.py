@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from forecasting.predictors.inputs import USUAL_LEADS_H
-from forecasting.reading.formats import values
+from forecasting.reading.parsing import quantities
 from forecasting.support.errors import InputError
 from forecasting.support.wording import position
 from forecasting.tracks.fixes import wrap
@@ -35,12 +35,12 @@ class Wind:
         if unit not in PER_KNOT:
             raise InputError(f"There is no unit {unit!r}. Choose from {', '.join(PER_KNOT)}.")
         try:
-            value = values.number(str(typed))
+            value = quantities.number(str(typed))
         except ValueError:
             value = math.nan
         if math.isnan(value):
             raise InputError(
-                f"The wind at {lead_h} h, {values.quoted(str(typed))}, is not a number. Give it in {unit}."
+                f"The wind at {lead_h} h, {quantities.quoted(str(typed))}, is not a number. Give it in {unit}."
             )
         return Wind(int(lead_h), value, unit, minutes)
 
@@ -63,7 +63,7 @@ class Position:
         """As people type them: 17.5S, 178.2W, 181.8. A latitude with no sign is southern."""
         _check_lead(lead_h)
         try:
-            lat, lon = values.latitude(str(typed_lat), unsigned=-1), values.longitude(str(typed_lon))
+            lat, lon = quantities.latitude(str(typed_lat), unsigned=-1), quantities.longitude(str(typed_lon))
         except ValueError as error:
             raise InputError(f"At {lead_h} h, {error}. Write it as 17.5S, 178.2W or 181.8.") from None
         if math.isnan(lat + lon):

@@ -10,7 +10,7 @@ import numpy as np
 
 from forecasting.predictors import environment, geography, path
 from forecasting.predictors.environment import Predictor
-from forecasting.predictors.inputs import SUBTASKS, Column, Inputs
+from forecasting.predictors.inputs import SUBTASKS, Inputs, PredictorColumn
 from forecasting.predictors.path import GivenTrack, Path
 from forecasting.predictors.windows import LONGEST, Windows
 from forecasting.tracks.fixes import season
@@ -131,7 +131,7 @@ def build(windows: Windows, realtime: np.ndarray, given: GivenTrack | None) -> I
         by_subtask = [wind + more for wind, more in zip(by_subtask, _from_position(windows, given), strict=True)]
     columns, by_column = [], []
     for subtask, added in zip(SUBTASKS, by_subtask, strict=True):
-        columns += [Column(name, subtask, group) for name, group, _ in added]
+        columns += [PredictorColumn(name, subtask, group) for name, group, _ in added]
         by_column += [values for _, _, values in added]
     # Limits keep a freak input, such as a mistyped position, near the range that training covered.
     values = np.nan_to_num(np.array(by_column, np.float32).T.clip(-8, 8), copy=False)

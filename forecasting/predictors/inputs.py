@@ -25,7 +25,7 @@ def between_knots(knots_h: Sequence[int]) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Column:
+class PredictorColumn:
     name: str
     subtask: int
     """The smallest subtask that knows this predictor."""
@@ -37,7 +37,7 @@ class Column:
 class Inputs:
     values: np.ndarray
     """(case, column) float32, each of order 1, and 0 in the columns beyond the case's subtask."""
-    columns: tuple[Column, ...]
+    columns: tuple[PredictorColumn, ...]
     subtask: np.ndarray
     """How many fixes each case uses: one of `SUBTASKS`."""
     history_kt: np.ndarray

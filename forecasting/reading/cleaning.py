@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.jobs import NO_TIME, OUTSIDE
 from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.tracks import fixes, groups, radii

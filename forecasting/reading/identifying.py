@@ -8,7 +8,7 @@ import pandas as pd
 
 from forecasting.reading import cleaning, pieces
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.tracks import groups, ids, matching
 from forecasting.tracks.course import Course, courses
 from forecasting.tracks.fixes import from_hours, instants

@@ -11,7 +11,7 @@ import pandas as pd
 
 from forecasting.reading import cleaning, files, folders, identifying, recording
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.jobs import Job, Reader
 from forecasting.reading.recognition import reader_for
 from forecasting.support.errors import AmbiguousError, InputError

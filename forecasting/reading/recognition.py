@@ -8,7 +8,6 @@ from forecasting.reading.formats import (
     bom_forecast_track,
     ecmwf,
     fiji,
-    frame,
     ibtracs,
     jtwc_alert,
     jtwc_tcw,
@@ -16,6 +15,7 @@ from forecasting.reading.formats import (
     meteofrance,
     model_diagnostics,
     nrl,
+    pandas_frame,
     plain_table,
     ships,
     tcvitals,
@@ -26,7 +26,7 @@ from forecasting.reading.parsing.jobs import Reader
 # The first to recognise a file reads it. A .tcw holds the warning text too, so the order matters.
 READERS = (
     already_read.READER,
-    frame.READER,
+    pandas_frame.READER,
     ecmwf.READER,
     bom_forecast_track.READER,
     model_diagnostics.READER,

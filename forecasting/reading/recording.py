@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.tracks import groups
 from forecasting.tracks.fixes import instants
 from forecasting.tracks.identity import Identity

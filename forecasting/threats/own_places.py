@@ -14,7 +14,7 @@ from typing import Final
 import pandas as pd
 
 from forecasting.reading import files
-from forecasting.reading.formats import grid
+from forecasting.reading.parsing import table_finder
 from forecasting.support import atomic, resources
 from forecasting.support.errors import InputError
 from forecasting.support.table_text import FORMULA_START
@@ -47,7 +47,7 @@ class OwnPlaces:
 class _Sheet:
     """Every cell of the file, so that a change keeps the titles, notes and other columns that people wrote."""
 
-    rows: list[grid.Line]
+    rows: list[table_finder.Line]
     heading_line: int
     columns: dict[str, int]
     delimiter: str
@@ -99,7 +99,7 @@ def _columns(heading: list[str]) -> dict[str, int]:
 
 
 def _sheet(file: files.File) -> _Sheet:
-    grids = grid.grids(file, lambda cells: _columns(cells).keys() >= {"place", "lat", "lon"})
+    grids = table_finder.grids(file, lambda cells: _columns(cells).keys() >= {"place", "lat", "lon"})
     if not grids:
         raise InputError(f"{file.name}: no row holds the headings place, lat and lon. Add them above the places.")
     table = grids[0]

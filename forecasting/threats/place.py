@@ -5,7 +5,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from forecasting.reading.formats import table_positions, values
+from forecasting.reading.parsing import quantities
+from forecasting.reading.plain_tables import table_positions
 from forecasting.support.errors import InputError
 from forecasting.tracks.fixes import wrap
 from forecasting.tracks.schema import FLAG, KEY, NUMBER, TEXT, Field, Schema
@@ -33,7 +34,7 @@ def name_key(name: str) -> str:
 
 def degrees(lat: str, lon: str) -> tuple[float, float]:
     """Latitude, and longitude from -180 to 180. Raises ValueError with the reason."""
-    north, east = values.latitude(lat), values.longitude(lon)
+    north, east = quantities.latitude(lat), quantities.longitude(lon)
     if math.isnan(north) or math.isnan(east):
         raise ValueError("a latitude and a longitude are both needed")
     if abs(north) > 90 or not -180 <= east <= 360:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from forecasting.support.errors import InputError
-from forecasting.watching.shelf import MANIFEST
+from forecasting.watching.product_folder import MANIFEST
 
 _UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp", "~")
 _HIDDEN = (".", "~$")

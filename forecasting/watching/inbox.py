@@ -7,13 +7,13 @@ from pathlib import Path
 
 from forecasting.desk import catalogue, saving
 from forecasting.desk.database import Desk, DeskError
-from forecasting.desk.plan import Plan
+from forecasting.desk.plan import SavePlan
 from forecasting.reading import files
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.read import read
 from forecasting.support.errors import InputError
-from forecasting.watching import arrivals, endings
+from forecasting.watching import arrivals, cut_lines
 from forecasting.watching.arrivals import Listing, Settling, WatchedFile
 from forecasting.watching.problems import Problems
 from forecasting.watching.receipts import Receipt, Receipts
@@ -25,7 +25,7 @@ def _whole_file(arrival: WatchedFile, options: ReadOptions) -> File:
     file = files.load(arrival.path)
     if not arrival.is_unchanged():
         raise still_growing(arrival.path)
-    if endings.is_cut(file, options):
+    if cut_lines.is_cut(file, options):
         raise InputError(
             f"{file.name}: the last line may be cut short, so the file waits. If it is whole, end it with a line break."
         )
@@ -36,7 +36,7 @@ def still_growing(path: str) -> InputError:
     return InputError(f"{path}: it is still being written, so it waits.")
 
 
-def _report(file: File, plan: Plan) -> None:
+def _report(file: File, plan: SavePlan) -> None:
     for note in plan.reading.notes:
         if note.kind in ("skipped", "assumed"):
             log.warning("%s", note, extra={"note": note})

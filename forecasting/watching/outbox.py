@@ -12,7 +12,7 @@ from forecasting.desk.database import Desk
 from forecasting.reading.files import digest_of
 from forecasting.support import resources
 from forecasting.watching.problems import FIRST_RETRY_S, Problems
-from forecasting.watching.shelf import Shelf
+from forecasting.watching.product_folder import ProductFolder
 
 _OFFICE_FILES = ("places.csv", "aids.csv")
 
@@ -29,7 +29,7 @@ def release() -> str:
 @dataclass
 class Outbox:
     desk: Desk
-    shelf: Shelf
+    shelf: ProductFolder
     texts_of: Callable[[str], dict[str, str]]
     """Gives a storm's products by extension."""
     settings: str

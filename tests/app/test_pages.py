@@ -20,8 +20,8 @@ from app.snapshots.storm import Storm
 from app.snapshots.threats import threats_of
 from app.stepping import delivery
 from app.stepping.frames import Reel
+from forecasting.api import sign_in
 from forecasting.api.browsing import Trial
-from forecasting.cli import sign_in
 from forecasting.support import resources
 from forecasting.support.errors import InputError
 from forecasting.tracks import units

@@ -1,7 +1,7 @@
 import pytest
 
-from forecasting.cli import sign_in
-from forecasting.cli.sign_in import SignIn
+from forecasting.api import sign_in
+from forecasting.api.sign_in import SignIn
 from forecasting.support.errors import InputError
 
 ANA, TENANT = "ana@met.example", "0a1b2c3d-0000-4000-8000-00000000000a"

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.api import glance
+from forecasting.api import storm_summary
 from forecasting.support.errors import InputError
 from tests.desk.helpers import save
 from tests.samples import adeck, bdeck, text, track
@@ -148,7 +148,9 @@ def test_a_cycle_counts_as_issued_until_it_is_withdrawn_or_the_next_fix_comes():
 
 def test_a_storm_whose_forecast_fails_comes_first_and_hides_no_other(monkeypatch):
     save(ending("2026-01-10"), ending("2026-01-10", "B", 60))
-    real = glance.predict
-    monkeypatch.setattr(glance, "predict", lambda start: real(start) if start.fixes["storm"].item() == "A" else 1 / 0)
+    real = storm_summary.predict
+    monkeypatch.setattr(
+        storm_summary, "predict", lambda start: real(start) if start.fixes["storm"].item() == "A" else 1 / 0
+    )
     failed, sound = forecasting.board().itertuples()
     assert (failed.storm, sound.storm, sound.wind_kt) == ("B", "A", 45) and "failed" in failed.problem

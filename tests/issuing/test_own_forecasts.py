@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import forecasting
-from forecasting.api import own, preparing
+from forecasting.api import own_forecast as own
+from forecasting.api import preparing
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.issuing import drafts

@@ -8,14 +8,18 @@ from forecasting.methods import enn
 from forecasting.methods.enn.evolution import Search, evolve
 from forecasting.methods.enn.readout import nmse
 from forecasting.methods.learner import Samples
-from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Column, Inputs
+from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs, PredictorColumn
 
 
 def storms(count, seed):
     """Winds that follow their trend, which one fix cannot show, and bend with the square of the wind."""
     rng = np.random.default_rng(seed)
     wind, trend = rng.uniform(-1.5, 1.5, (2, count))
-    columns = (Column("constant", 1, "intensity"), Column("wind", 1, "intensity"), Column("trend", 2, "trend"))
+    columns = (
+        PredictorColumn("constant", 1, "intensity"),
+        PredictorColumn("wind", 1, "intensity"),
+        PredictorColumn("trend", 2, "trend"),
+    )
     values = np.float32(np.c_[np.ones(count), wind, trend])
     inputs = Inputs(values, columns, np.full(count, 7), np.tile(55 + 30 * wind[:, None], 7))
     change_kt = (2 * trend - wind**2)[:, None] * np.sqrt(LEADS_H)

@@ -6,7 +6,7 @@ import pytest
 from forecasting.methods import evolearn, hlnet
 from forecasting.methods.evolearn.fitting import split
 from forecasting.methods.learner import Samples
-from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Column, Inputs
+from forecasting.predictors.inputs import LEADS_H, SUBTASKS, Inputs, PredictorColumn
 
 EFFORT = 0.25
 
@@ -15,7 +15,11 @@ def storms(count, seed):
     """Winds that change with the sea, which one fix knows, and with their trend, which takes two."""
     rng = np.random.default_rng(seed)
     sea, trend = rng.normal(size=(2, count))
-    columns = Column("constant", 1, "intensity"), Column("sea", 1, "ocean"), Column("trend", 2, "trend")
+    columns = (
+        PredictorColumn("constant", 1, "intensity"),
+        PredictorColumn("sea", 1, "ocean"),
+        PredictorColumn("trend", 2, "trend"),
+    )
     values = np.stack([np.ones(count), sea, trend], axis=1, dtype=np.float32)
     history_kt = (60 - 3 * trend[:, None] * np.arange(7)).astype(np.float32)
     change_kt = np.outer(sea + trend, np.sqrt(LEADS_H)).astype(np.float32)

@@ -12,7 +12,7 @@ from forecasting.bands.spread import LEVELS
 from forecasting.forecasts.starts import starts
 from forecasting.methods import cmtl
 from forecasting.methods.cmtl.network import EVOLVED_UNITS, RAMP_UNITS
-from forecasting.model_files.ensemble import left_out_by
+from forecasting.methods.leaving_out import left_out_by
 from forecasting.model_files.model import Model, load_model, shipped
 from forecasting.predictors import build
 from forecasting.predictors.inputs import SUBTASKS
@@ -50,14 +50,15 @@ def test_a_new_season_uses_every_member_and_an_archive_season_one(method):
 @pytest.mark.parametrize("module", range(4))
 def test_changing_a_larger_module_never_changes_a_smaller_cascade(module):
     [batch] = starts(tracks(csv(track()))).batches
+    inputs = shipped("cmtl").ensemble("cmtl", True).own_columns(batch.inputs)
     weights = shipped("cmtl").ensemble("cmtl", True).members[0].median
     changed = {name: array.copy() for name, array in weights.items()}
     for name, units in (("evolved", EVOLVED_UNITS), ("ramps", RAMP_UNITS)):
         changed[name][units[module] :] += 1
-        changed[name][:, batch.inputs.widths[module] :] += 1
+        changed[name][:, inputs.widths[module] :] += 1
     for name in ("bias", "evolved_readout", "ramp_readout"):
         changed[name][module + 1 :] += 1
-    small, large = batch.inputs.limit(SUBTASKS[module]), batch.inputs.limit(SUBTASKS[module + 1])
+    small, large = inputs.limit(SUBTASKS[module]), inputs.limit(SUBTASKS[module + 1])
     assert (cmtl.predict(changed, small) == cmtl.predict(weights, small)).all()
     assert (cmtl.predict(changed, large) != cmtl.predict(weights, large)).all()
 

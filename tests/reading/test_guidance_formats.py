@@ -15,7 +15,7 @@ from forecasting.guidance.votes import votes
 from forecasting.predictors.shear import known_shear
 from forecasting.reading.files import File
 from forecasting.reading.formats import ecmwf
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.read import read
 from forecasting.support.errors import InputError

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forecasting.reading.files import HEAD_BYTES, File
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.read import read
 from forecasting.reading.recognition import reader_for

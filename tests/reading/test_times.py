@@ -6,11 +6,11 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecasting.reading.formats.base import ReadOptions
-from forecasting.reading.formats.times import TimeStyle
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.times import TimeStyle
 from forecasting.tracks.notes import Notebook
 from tests.samples import text
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from forecasting.reading import cleaning, files
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.recognition import reader_for
 from forecasting.tracks import radii

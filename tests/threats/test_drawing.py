@@ -4,7 +4,7 @@ import pytest
 
 from forecasting import InputError
 from forecasting.api.preparing import find_starts
-from forecasting.api.stores import load_tracks
+from forecasting.api.tracks import load_tracks
 from forecasting.bands.spread import LEVELS
 from forecasting.forecasts.predict import predict
 from forecasting.predictors.inputs import LEADS_H

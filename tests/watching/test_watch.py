@@ -15,7 +15,7 @@ from forecasting import ExportUnits, InputError, ReadOptions
 from forecasting.api import watching
 from forecasting.reading.files import load
 from forecasting.support import atomic
-from forecasting.watching import endings, problems, receipts, shelf
+from forecasting.watching import cut_lines, problems, product_folder, receipts
 from tests import samples
 from tests.publishers import rss
 from tests.serving import COMMAND
@@ -64,7 +64,7 @@ def deck(folder, count=6, name="b.dat"):
 
 
 def names(out):
-    return {path.name for path in out.iterdir()} - {shelf.MANIFEST, watching.OUT_LOCK}
+    return {path.name for path in out.iterdir()} - {product_folder.MANIFEST, watching.OUT_LOCK}
 
 
 def present_kt(out):
@@ -139,13 +139,13 @@ def test_a_line_cut_in_its_wind_waits_and_is_reported_once(running, folder, out,
 def test_every_cut_of_a_last_line_is_noticed_but_a_whole_one_needs_no_line_break():
     text = samples.adeck(samples.track(3, wind_kt=95))
     start = text.rindex("\n", 0, -1) + 1
-    assert all(endings.is_cut(samples.text(text[:end]), ReadOptions()) for end in range(start + 5, len(text) - 1))
-    assert not endings.is_cut(samples.text(text[:-1]), ReadOptions())
+    assert all(cut_lines.is_cut(samples.text(text[:end]), ReadOptions()) for end in range(start + 5, len(text) - 1))
+    assert not cut_lines.is_cut(samples.text(text[:-1]), ReadOptions())
 
 
 def test_no_agencys_file_passes_for_cut(real_data):
     paths = [path for path in (real_data / "formats").iterdir() if path.is_file()]
-    assert paths and [path.name for path in paths if endings.is_cut(load(path), ReadOptions())] == []
+    assert paths and [path.name for path in paths if cut_lines.is_cut(load(path), ReadOptions())] == []
 
 
 def test_a_growing_file_is_not_read(folder, out, caplog):
@@ -269,7 +269,7 @@ def test_a_second_watcher_is_refused(running, once, out, tmp_path):
 
 def test_file_names_are_safe_and_distinct():
     storms = ["../up", "up", "Zoé", "Zoe", "CON", "a/b", "a b", "台风", "-rf", ".hidden", "x" * 300]
-    stems = [shelf.file_stem(storm) for storm in storms]
+    stems = [product_folder.file_stem(storm) for storm in storms]
     assert len(set(stems)) == len(storms) and "CON" not in stems
     assert all(
         stem.isascii() and stem.replace("-", "").isalnum() and stem[0] != "-" and len(stem) < 50 for stem in stems

@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import ReadOptions
-from forecasting.reading.formats.frame import NamedFrame
+from forecasting.reading.formats.pandas_frame import NamedFrame
+from forecasting.reading.options import ReadOptions
 from forecasting.support import table_text
 from forecasting.tracks import archive
 from forecasting.tracks.units import LEAST_FACTOR, PER_KNOT

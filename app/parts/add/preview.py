@@ -4,7 +4,7 @@ import streamlit as st
 
 from forecasting.desk import saving
 from forecasting.desk.database import Desk
-from forecasting.desk.plan import Fate, Plan, StormPlan
+from forecasting.desk.plan import Fate, SavePlan, StormPlan
 from forecasting.support.wording import count, iso
 from forecasting.tracks.selection import agency_label
 
@@ -25,7 +25,7 @@ def _lines(lines: list[str]) -> None:
         st.text("\n".join(lines))
 
 
-def _report(plan: Plan, storm: Storm) -> None:
+def _report(plan: SavePlan, storm: Storm) -> None:
     notes = (*plan.reading.notes, *storm.notes)
     if skipped := sum(max(len(note.lines), 1) for note in notes if note.kind == "skipped"):
         st.warning(f"Skipped {count(skipped, 'line')}; the reasons are below.")
@@ -53,7 +53,7 @@ def _start_row(storm: Storm, part: StormPlan) -> int:
     return max(reached, default=0)
 
 
-def _save(plan: Plan, previewed: StormPlan, at: str) -> None:
+def _save(plan: SavePlan, previewed: StormPlan, at: str) -> None:
     with st.spinner("Saving"):
         saved = saving.apply(Desk(), plan, access.author())
     if not saved.is_idle:
@@ -64,7 +64,7 @@ def _save(plan: Plan, previewed: StormPlan, at: str) -> None:
     st.rerun()
 
 
-def _previewed_part(plan: Plan) -> StormPlan:
+def _previewed_part(plan: SavePlan) -> StormPlan:
     if len(plan.by_storm) == 1:
         return plan.by_storm[0]
     parts = {part.storm: part for part in plan.by_storm}
@@ -81,7 +81,7 @@ def _fixes(storm: Storm) -> None:
         st.dataframe(storm.observed[list(columns)], hide_index=True, column_config=columns)
 
 
-def show(plan: Plan, about: str) -> None:
+def show(plan: SavePlan, about: str) -> None:
     """`about` stands for the files and answers, so that a click on an earlier preview does not save this one."""
     report = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):

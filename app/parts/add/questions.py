@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from forecasting.reading.formats import unheaded
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.plain_tables import unheaded
 from forecasting.support.errors import AmbiguousError, InputError
 
 from ...shell.messages import plain

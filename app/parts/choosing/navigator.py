@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from forecasting.reading.formats.times import utc
+from forecasting.reading.parsing.times import utc
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
 

@@ -7,7 +7,7 @@ import streamlit as st
 from forecasting.desk import catalogue
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk, LockedError
-from forecasting.desk.loading import Entry, State
+from forecasting.desk.loading import Entry, StormState
 from forecasting.support.errors import InputError
 
 from ...shell import state
@@ -63,9 +63,9 @@ def _snapshot(now: Entry) -> Kept:
 def _following(key: int) -> Entry | Gone:
     """What has become of a storm, through any merges."""
     entry = catalogue.entry(Desk(), key)
-    if entry and entry.state == State.MERGED and (successor := catalogue.successor(Desk(), key)):
+    if entry and entry.state == StormState.MERGED and (successor := catalogue.successor(Desk(), key)):
         return _following(successor)
-    return entry if entry and entry.state == State.KEPT else Gone(entry)
+    return entry if entry and entry.state == StormState.KEPT else Gone(entry)
 
 
 def _found(default: str) -> Entry | str | Gone:

@@ -13,8 +13,8 @@ from forecasting.desk.database import Desk
 from forecasting.desk.editing import Edited
 from forecasting.desk.loading import Entry
 from forecasting.reading.cleaning import check_shear
-from forecasting.reading.formats.times import utc
-from forecasting.reading.formats.values import bearing, latitude, longitude
+from forecasting.reading.parsing.quantities import bearing, latitude, longitude
+from forecasting.reading.parsing.times import utc
 from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.support.wording import position
 from forecasting.tracks.conflicts import Version

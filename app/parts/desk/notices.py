@@ -8,7 +8,7 @@ import streamlit as st
 
 from forecasting.desk import arranging, catalogue, editing, journal, live
 from forecasting.desk.database import Desk, LockedError
-from forecasting.desk.loading import Entry, State
+from forecasting.desk.loading import Entry, StormState
 from forecasting.support.wording import count
 from forecasting.threats import own_places
 from forecasting.tracks.conflicts import Cause, Conflict, Version
@@ -199,6 +199,6 @@ def show_gone(gone: Gone) -> None:
     with _row():
         last = journal.changes(Desk(), entry.key).head(1)
         st.warning(f"**{plain(entry.title)} is no longer on the desk.**  \n{_told(last)}")
-        if entry.state == State.REMOVED:
+        if entry.state == StormState.REMOVED:
             restore = partial(arranging.restore, Desk(), entry.key, access.author())
             st.button("Restore it", on_click=attempt, args=(restore,))

@@ -5,7 +5,7 @@ import streamlit as st
 
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
-from forecasting.desk.loading import Entry, State
+from forecasting.desk.loading import Entry, StormState
 from forecasting.issuing import aid_names, ledger
 from forecasting.support.errors import InputError
 
@@ -21,7 +21,7 @@ from ..desk.ledger import marks, method_name
 def _later_fix(case: Case, entry: Entry) -> pd.Timestamp | None:
     """The desk's last fix, on any track, if it comes after this start. The page may not have shown it yet."""
     storm, now = case.storm, catalogue.entry(Desk(), entry.key)
-    if now and now != entry and now.state == State.KEPT:
+    if now and now != entry and now.state == StormState.KEPT:
         storm = Storm.on_desk(catalogue.kept(Desk(), entry.key))
     typed = storm.observed.loc[storm.observed["edited"], "time"]
     last = max([case.time, *storm.track_ends.values(), *typed])

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from forecasting.reading.formats import times, values
-from forecasting.reading.parsing import comma_cells, wind_radii
+from forecasting.reading.parsing import comma_cells, quantities, times, wind_radii
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import NO_TIME, OUTSIDE, Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
@@ -54,8 +53,8 @@ def _lines(job: Job) -> bytes:
 
 def _whole(what: str, least: int, most: int) -> Callable[[str], float]:
     def parse(text: str) -> float:
-        if not least <= (number := values.number(text)) <= most or number % 1:
-            raise ValueError(f"{values.quoted(text)} is not {what}")
+        if not least <= (number := quantities.number(text)) <= most or number % 1:
+            raise ValueError(f"{quantities.quoted(text)} is not {what}")
         return number
 
     return parse
@@ -90,7 +89,7 @@ def _quadrants(sieve: Sieve, cells: Cells) -> np.ndarray:
 def _radii(sieve: Sieve, cells: Cells, leader: np.ndarray) -> dict[str, np.ndarray]:
     """Every line's radii, on the row of its `leader`. Four zeros are how a deck says that it has none to give."""
     quadrants = _quadrants(sieve, cells)
-    threshold_kt = cells["threshold"].parsed(values.number)
+    threshold_kt = cells["threshold"].parsed(quantities.number)
     threshold_kt[threshold_kt == 35] = 34  # Older decks round the thresholds.
     threshold_kt[threshold_kt == 65] = 64
     given = (quadrants > 0).any(axis=0) & sieve.good
@@ -112,8 +111,8 @@ def _skip_foreign_lines(sieve: Sieve, cells: Cells, worldwide: bool) -> None:
 
 def _position(sieve: Sieve, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
     """An aid that forecasts only the wind leaves its position blank, or puts it at 0N 0W."""
-    lat = sieve.parse(cells["lat"], lambda text: values.tenths(text or "0N", "ns"))
-    lon = sieve.parse(cells["lon"], lambda text: values.tenths(text or "0W", "ew"))
+    lat = sieve.parse(cells["lat"], lambda text: quantities.tenths(text or "0N", "ns"))
+    lon = sieve.parse(cells["lon"], lambda text: quantities.tenths(text or "0W", "ew"))
     unplaced = (lat == 0) & (lon == 0)
     return np.where(unplaced, np.nan, lat), np.where(unplaced, np.nan, lon)
 
@@ -134,7 +133,7 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
     number = sieve.parse(cells["number"], _whole("a storm number", 0, 99))
     lead_h = sieve.parse(cells["lead"], _whole("a lead", -999, 999))
     lat, lon = _position(sieve, cells)
-    wind_kt = sieve.parse(cells["wind"], values.number)
+    wind_kt = sieve.parse(cells["wind"], quantities.number)
     rank = technique.parsed(lambda text: _OBSERVATIONS.get(text, -1), int)
     observed, is_best_track = rank >= 0, rank == Rank.TRACK
     sieve.skip("an observation cannot lie ahead of its own time", observed & (lead_h > 0))

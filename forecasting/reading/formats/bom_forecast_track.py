@@ -10,8 +10,7 @@ import pandas as pd
 from defusedxml import DefusedXmlException, ElementTree
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import times, values
-from forecasting.reading.parsing import entry_cells
+from forecasting.reading.parsing import entry_cells, quantities, times
 from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
@@ -71,8 +70,8 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         name=cells["name"].words(_name),
         base_time=times.TimeStyle().read(cells["base_time"], sieve),
         time=times.TimeStyle().read(cells["time"], sieve),
-        lat=sieve.parse(cells["lat"], values.latitude),
-        lon=sieve.parse(cells["lon"], values.longitude),
+        lat=sieve.parse(cells["lat"], quantities.latitude),
+        lon=sieve.parse(cells["lon"], quantities.longitude),
         wind=nan,
         source=AGENCY,
     )

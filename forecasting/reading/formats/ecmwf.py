@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import times, values
-from forecasting.reading.parsing import bufr, entry_cells, wind_radii
+from forecasting.reading.parsing import bufr, entry_cells, quantities, times, wind_radii
 from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import OUTSIDE, Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
@@ -118,9 +117,9 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         member=cells["member"].parsed(float).astype(int),
         base_time=base_time,
         time=base_time + sieve.parse(cells["lead"], float).astype("m8[h]"),
-        lat=sieve.parse(cells["lat"], values.latitude),
-        lon=sieve.parse(cells["lon"], values.longitude),
-        wind=sieve.parse(cells["wind"], values.number),
+        lat=sieve.parse(cells["lat"], quantities.latitude),
+        lon=sieve.parse(cells["lon"], quantities.longitude),
+        wind=sieve.parse(cells["wind"], quantities.number),
         unit="m/s",
         source=AID,
         **wind_radii.read(sieve, cells, per_nm=1000 * radii.KM_PER_NM),

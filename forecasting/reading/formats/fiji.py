@@ -7,17 +7,16 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import grid, times, values
-from forecasting.reading.formats.times import TimeStyle
-from forecasting.reading.parsing import headed_cells, wind_radii
+from forecasting.reading.parsing import headed_cells, quantities, table_finder, times, wind_radii
 from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader, one_by_one
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.times import TimeStyle
 from forecasting.support.errors import AmbiguousError
 from forecasting.tracks import ids
 
 AGENCY = "FMS"
 _COLUMNS = ("Latitude", "Longitude", "MeanWind")
-_HAS_COLUMNS = grid.having(*_COLUMNS)
+_HAS_COLUMNS = table_finder.having(*_COLUMNS)
 
 
 def _time_place(cells: list[str]) -> int:
@@ -25,13 +24,13 @@ def _time_place(cells: list[str]) -> int:
     return next((place for place, cell in enumerate(cells) if cell.strip().lower().startswith("time")), -1)
 
 
-def _header(table: grid.Grid) -> dict[str, str]:
+def _header(table: table_finder.Grid) -> dict[str, str]:
     return dict(re.findall(r"(\w+)=([^,\n]*)", "\n".join(",".join(cells) for cells in table.above)))
 
 
-def _tables(file: File) -> list[grid.Grid]:
+def _tables(file: File) -> list[table_finder.Grid]:
     """Anyone might use these headings, so a table must also bear one of the service's own marks."""
-    found = grid.grids(file, lambda cells: _HAS_COLUMNS(cells) and _time_place(cells) >= 0)
+    found = table_finder.grids(file, lambda cells: _HAS_COLUMNS(cells) and _time_place(cells) >= 0)
     return [table for table in found if "trackType" in _header(table) or "[fmt=" in "".join(table.heading).lower()]
 
 
@@ -61,7 +60,7 @@ def _answered_start(job: Job, time: np.ndarray) -> np.datetime64:
     return start
 
 
-def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
+def _rows(job: Job, table: table_finder.Grid) -> pd.DataFrame:
     header = _header(table)
     places = {"Time": _time_place(table.heading)} | table.places(*_COLUMNS)
     extents = wind_radii.places(table, ("Gale", "Storm", "Hurricane"), "{quadrant}{word}Radius", "{word}Radius")
@@ -76,10 +75,10 @@ def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
         storm=header.get("DisturbanceId", "").strip() or job.options.name or "",
         name=ids.proper_name(header.get("CycloneName", "")),
         time=time,
-        wind=sieve.parse(cells["MeanWind"], values.number),
+        wind=sieve.parse(cells["MeanWind"], quantities.number),
         minutes=10,
-        lat=sieve.parse(cells["Latitude"], values.latitude),
-        lon=sieve.parse(cells["Longitude"], values.longitude),
+        lat=sieve.parse(cells["Latitude"], quantities.latitude),
+        lon=sieve.parse(cells["Longitude"], quantities.longitude),
         source=AGENCY,
         deck=job.deck("fiji") if _is_analysis(header) else "",
         base_time=np.where(time > start, start, NO_TIME),

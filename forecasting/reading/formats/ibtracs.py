@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import bom_database, fiji, grid, meteofrance, values
-from forecasting.reading.formats.times import TimeStyle
-from forecasting.reading.parsing import headed_cells, wind_radii
+from forecasting.reading.formats import bom_database, fiji, meteofrance
+from forecasting.reading.parsing import headed_cells, quantities, table_finder, wind_radii
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import OUTSIDE, Job, Reader, one_by_one
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.times import TimeStyle
 from forecasting.tracks import ids, radii
 from forecasting.tracks.fixes import JTWC
 from forecasting.tracks.notes import Code
@@ -48,7 +48,7 @@ _RADII = {
     for prefix in ("USA", "REUNION", "BOM")
 }
 _COLUMNS += [heading for headings in _RADII.values() for heading in headings.values()]
-_IS_HEADING = grid.having("SID", "ISO_TIME")
+_IS_HEADING = table_finder.having("SID", "ISO_TIME")
 
 
 def _atcf_id(text: str) -> str:
@@ -59,7 +59,7 @@ def _atcf_id(text: str) -> str:
 def _chosen_agencies(cells: Cells) -> np.ndarray:
     """JTWC's winds if there are any; else the agency with the most, and the mixed WMO column only as a last resort."""
     storm = cells["SID"].codes
-    counts = [np.bincount(storm, cells[f"{prefix}_WIND"].parsed(values.number) > 0) for prefix in _AGENCIES]
+    counts = [np.bincount(storm, cells[f"{prefix}_WIND"].parsed(quantities.number) > 0) for prefix in _AGENCIES]
     scores = np.transpose(counts) * [agency.weight for agency in _AGENCIES.values()]
     return scores.argmax(axis=1)[storm]
 
@@ -78,10 +78,10 @@ def _skip_not_observed(sieve: Sieve, cells: Cells, prefix: str, rows: np.ndarray
 def _agency_values(cells: Cells, prefix: str) -> list[np.ndarray]:
     """Latitude, longitude and wind. Where the agency gives no position, IBTrACS's merged one serves."""
     found = []
-    for name, parse in (("LAT", values.latitude), ("LON", values.longitude)):
+    for name, parse in (("LAT", quantities.latitude), ("LON", quantities.longitude)):
         own = cells[f"{prefix}_{name}"].parsed(parse)
         found.append(np.where(np.isnan(own), cells[name].parsed(parse), own))
-    return [*found, cells[f"{prefix}_WIND"].parsed(values.number)]
+    return [*found, cells[f"{prefix}_WIND"].parsed(quantities.number)]
 
 
 def _radii(sieve: Sieve, cells: Cells, chosen: np.ndarray) -> dict[str, np.ndarray]:
@@ -95,19 +95,19 @@ def _radii(sieve: Sieve, cells: Cells, chosen: np.ndarray) -> dict[str, np.ndarr
     return found
 
 
-def _southern(job: Job, table: grid.Grid) -> Cells:
+def _southern(job: Job, table: table_finder.Grid) -> Cells:
     """Two thirds of the whole file are northern, and go before the slower steps."""
     places = table.places(*_COLUMNS)
     raw = headed_cells.RawColumns.of(table, places)
     cells = raw.cells(table.places("SID", "LAT", "TRACK_TYPE"))
     sieve = Sieve([job], cells)
     sieve.good &= ~cells["SID"].equals("")  # The units row has no id.
-    sieve.skip(OUTSIDE, cells["LAT"].parsed(values.latitude) > 0, Code.OUTSIDE)
+    sieve.skip(OUTSIDE, cells["LAT"].parsed(quantities.latitude) > 0, Code.OUTSIDE)
     sieve.skip("a spur of another track", cells["TRACK_TYPE"].matches("spur"))
     return raw.only(cells.line[sieve.good]).cells(places)
 
 
-def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
+def _rows(job: Job, table: table_finder.Grid) -> pd.DataFrame:
     cells = _southern(job, table)
     sieve = Sieve([job], cells)
     chosen = _chosen_agencies(cells)
@@ -134,7 +134,9 @@ def _rows(job: Job, table: grid.Grid) -> pd.DataFrame:
 
 
 def read(job: Job) -> pd.DataFrame:
-    return pd.concat(_rows(job, table) for table in grid.grids(job.file, _IS_HEADING))
+    return pd.concat(_rows(job, table) for table in table_finder.grids(job.file, _IS_HEADING))
 
 
-READER = Reader("IBTrACS CSV", lambda file: bool(grid.grids(file, _IS_HEADING)), one_by_one(read), is_archive=True)
+READER = Reader(
+    "IBTrACS CSV", lambda file: bool(table_finder.grids(file, _IS_HEADING)), one_by_one(read), is_archive=True
+)

@@ -7,8 +7,8 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import jtwc_warning, values
-from forecasting.reading.parsing import entry_cells
+from forecasting.reading.formats import jtwc_warning
+from forecasting.reading.parsing import entry_cells, quantities
 from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
@@ -49,8 +49,8 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         storm=ids.atcf_ids(cells["number"].parsed(int), time),
         name="",
         time=time,
-        lat=sieve.parse(cells["lat"], values.latitude),
-        lon=sieve.parse(cells["lon"], values.longitude),
+        lat=sieve.parse(cells["lat"], quantities.latitude),
+        lon=sieve.parse(cells["lon"], quantities.longitude),
         wind=(cells["least"].parsed(float) + cells["most"].parsed(float)) // 2,
         source=JTWC,
         rank=Rank.RECALLED.value,

@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import times, values
-from forecasting.reading.parsing import entry_cells, wind_radii
+from forecasting.reading.parsing import entry_cells, quantities, times, wind_radii
 from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
@@ -66,8 +65,8 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         storm=ids.atcf_ids(cells["number"].parsed(int), start),
         name=cells["name"].words(ids.proper_name),
         time=time,
-        lat=sieve.parse(cells["lat"], lambda text: values.tenths(text, "ns")),
-        lon=sieve.parse(cells["lon"], lambda text: values.tenths(text, "ew")),
+        lat=sieve.parse(cells["lat"], lambda text: quantities.tenths(text, "ns")),
+        lon=sieve.parse(cells["lon"], lambda text: quantities.tenths(text, "ew")),
         wind=sieve.parse(cells["wind"], float),
         source=JTWC,
         rank=Rank.WARNING.value,

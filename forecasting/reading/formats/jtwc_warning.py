@@ -8,8 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import times, values
-from forecasting.reading.parsing import entry_cells, wind_radii
+from forecasting.reading.parsing import entry_cells, quantities, times, wind_radii
 from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
@@ -90,8 +89,8 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         storm=ids.atcf_ids(cells["number"].parsed(int), start),
         name=cells["name"].words(ids.proper_name),
         time=start + cells["lead"].parsed(lambda text: int(text or 0), "m8[h]"),
-        lat=sieve.parse(cells["lat"], values.latitude),
-        lon=sieve.parse(cells["lon"], values.longitude),
+        lat=sieve.parse(cells["lat"], quantities.latitude),
+        lon=sieve.parse(cells["lon"], quantities.longitude),
         wind=sieve.parse(cells["wind"], float),
         source=JTWC,
         rank=Rank.WARNING.value,

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import times
-from forecasting.reading.parsing import entry_cells, wind_radii
+from forecasting.reading.parsing import entry_cells, times, wind_radii
 from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from forecasting.reading.formats import times, values
-from forecasting.reading.parsing import entry_cells
+from forecasting.reading.parsing import entry_cells, quantities, times
 from forecasting.reading.parsing.cells import CellColumn, Entry
 from forecasting.reading.parsing.jobs import Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
@@ -33,8 +32,8 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         storm=ids.atcf_ids(cells["number"].parsed(int), time),
         name=cells["name"].words(ids.proper_name),
         time=time,
-        lat=sieve.parse(cells["lat"], values.latitude),
-        lon=sieve.parse(cells["lon"], values.longitude),
+        lat=sieve.parse(cells["lat"], quantities.latitude),
+        lon=sieve.parse(cells["lon"], quantities.longitude),
         wind=sieve.parse(cells["wind"], float),
         source=JTWC,
         deck=sieve.by_job(lambda job: job.deck("nrl")),

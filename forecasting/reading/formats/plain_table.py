@@ -4,28 +4,27 @@ import re
 
 import pandas as pd
 
-from forecasting.reading.formats import grid, unheaded
-from forecasting.reading.parsing import headed_cells
+from forecasting.reading.parsing import headed_cells, table_finder
 from forecasting.reading.parsing.jobs import FileError, Job, Reader, one_by_one
-from forecasting.reading.plain_tables import headings, table_rows
+from forecasting.reading.plain_tables import headings, table_rows, unheaded
 from forecasting.reading.plain_tables.layout import is_heading, layout
 
 
-def _sheet_rows(job: Job, found: grid.Grid, sheet: int) -> pd.DataFrame:
+def _sheet_rows(job: Job, found: table_finder.Grid, sheet: int) -> pd.DataFrame:
     table = layout(job, found)
     cells = headed_cells.cells(found, table_rows.places(table))
     return table_rows.rows(job, found, table, cells.take(cells.line != table.units_line), sheet=sheet)
 
 
 def read(job: Job) -> pd.DataFrame:
-    found = grid.grids(job.file, lambda cells: is_heading(cells, job.options.wind_column))
+    found = table_finder.grids(job.file, lambda cells: is_heading(cells, job.options.wind_column))
     if not found:
         _refuse_with_a_cause(job)
         found = unheaded.grids(job)
     if not found:
         raise job.error(
             "unknown format. Give an ATCF deck, an agency's file, or a table headed storm,time,lat,lon,wind_kt "
-            f"under at most {grid.TITLE_ROWS} other rows."
+            f"under at most {table_finder.TITLE_ROWS} other rows."
         )
     return pd.concat(_sheet_rows(job, table, sheet) for sheet, table in enumerate(found))
 
@@ -47,7 +46,7 @@ def _refuse_with_a_cause(job: Job) -> None:
         raise job.error("the file is empty.")
     if not job.file.is_workbook and re.match(r"\s*<", job.file.head):
         raise job.error("this is a web page or XML, not a track. Save the track file itself.")
-    if not job.options.columns and (near := grid.grids(job.file, _is_nearly_a_heading)):
+    if not job.options.columns and (near := table_finder.grids(job.file, _is_nearly_a_heading)):
         raise missing_column(job, near[0].heading)
 
 

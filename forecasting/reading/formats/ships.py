@@ -8,8 +8,7 @@ from dataclasses import replace
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import times
-from forecasting.reading.parsing import entry_cells, printouts
+from forecasting.reading.parsing import entry_cells, printouts, times
 from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import Job, Reader
 from forecasting.reading.parsing.printouts import Printout, Series

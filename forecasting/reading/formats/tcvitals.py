@@ -8,8 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forecasting.reading.formats import times, values
-from forecasting.reading.parsing import split_cells, wind_radii
+from forecasting.reading.parsing import quantities, split_cells, times, wind_radii
 from forecasting.reading.parsing.cells import Cells
 from forecasting.reading.parsing.jobs import OUTSIDE, Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
@@ -62,8 +61,8 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         storm=ids.atcf_ids(cells["storm"].parsed(lambda text: int(text[:2])), time),
         name=cells["name"].words(ids.proper_name),
         time=time,
-        lat=sieve.parse(cells["lat"], lambda text: values.tenths(text, "ns")),
-        lon=sieve.parse(cells["lon"], lambda text: values.tenths(text, "ew")),
+        lat=sieve.parse(cells["lat"], lambda text: quantities.tenths(text, "ns")),
+        lon=sieve.parse(cells["lon"], lambda text: quantities.tenths(text, "ew")),
         wind=cells["wind"].parsed(float),
         unit="m/s",
         source=cells["centre"].words(lambda centre: JTWC if centre in _JTWC_CENTRES else centre),

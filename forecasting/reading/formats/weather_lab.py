@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from forecasting.reading.files import File
-from forecasting.reading.formats import grid, values
-from forecasting.reading.formats.times import TimeStyle
-from forecasting.reading.parsing import headed_cells, wind_radii
+from forecasting.reading.parsing import headed_cells, quantities, table_finder, wind_radii
 from forecasting.reading.parsing.cells import CellColumn
 from forecasting.reading.parsing.jobs import Job, Reader, one_by_one
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.times import TimeStyle
 from forecasting.reading.plain_tables import table_rows
 from forecasting.tracks import ids, radii
 from forecasting.tracks.notes import Code
@@ -26,7 +25,7 @@ _RADII = {
     for threshold_kt in radii.THRESHOLDS_KT
     for quadrant in radii.QUADRANTS
 }
-_IS_HEADING = grid.having(*_COLUMNS)
+_IS_HEADING = table_finder.having(*_COLUMNS)
 _KNOWN_MODEL = re.compile(r"(?<![A-Z\d])([FW]NV\d(?:P\d)?|GENC|OPER)(?![A-Z\d])")
 _MODEL_AND_RUN = re.compile(r"^([A-Z][A-Z\d]*)_\d{4}_\d\d_\d\dT")
 
@@ -50,7 +49,7 @@ def _storms(track: CellColumn, base_time: np.ndarray) -> pd.api.extensions.Exten
     return storms
 
 
-def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
+def _rows(job: Job, found: table_finder.Grid) -> pd.DataFrame:
     places = {_RADII[heading]: place for heading, place in found.places(*_RADII).items() if place >= 0}
     places |= found.places("sample", *_COLUMNS)
     cells = headed_cells.cells(found, places, numbers=places.keys() - _TEXTS)
@@ -60,11 +59,11 @@ def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
     sieve.skip("a system that has not formed, or has no id", ~track.matches(r"^[A-Z]{2}\d\d"))
     style = TimeStyle.of(job, cells["valid_time"])
     base_time, time = style.read(cells["init_time"], sieve), style.read(cells["valid_time"], sieve)
-    lat = sieve.numbers(cells["lat"], values.latitude)
+    lat = sieve.numbers(cells["lat"], quantities.latitude)
     # A northern storm goes whole, even if some of its members cross the equator.
     northern = np.isin(track.codes, track.codes[(time == base_time) & (lat > 0)])
     sieve.skip("a northern storm", northern, Code.NORTHERN)
-    sample = CellColumn.typed(sieve.numbers(cells["sample"], values.number))
+    sample = CellColumn.typed(sieve.numbers(cells["sample"], quantities.number))
     sieve.skip("no sample number", sample.equals("") & ~sample.equals("").all())
     return sieve.rows(
         storm=_storms(track, base_time),
@@ -72,8 +71,8 @@ def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
         name="",
         time=time,
         lat=lat,
-        lon=sieve.numbers(cells["lon"], values.longitude),
-        wind=sieve.numbers(cells[_WIND], values.number),
+        lon=sieve.numbers(cells["lon"], quantities.longitude),
+        wind=sieve.numbers(cells[_WIND], quantities.number),
         source=_model(job),
         base_time=base_time,
         member=table_rows.members(sieve, sample),
@@ -82,11 +81,11 @@ def _rows(job: Job, found: grid.Grid) -> pd.DataFrame:
 
 
 def read(job: Job) -> pd.DataFrame:
-    return pd.concat(_rows(job, found) for found in grid.grids(job.file, _IS_HEADING))
+    return pd.concat(_rows(job, found) for found in table_finder.grids(job.file, _IS_HEADING))
 
 
 def _recognises(file: File) -> bool:
-    return (file.is_workbook or "sustained" in file.head.lower()) and bool(grid.grids(file, _IS_HEADING))
+    return (file.is_workbook or "sustained" in file.head.lower()) and bool(table_finder.grids(file, _IS_HEADING))
 
 
 READER = Reader("Weather Lab CSV", _recognises, one_by_one(read))

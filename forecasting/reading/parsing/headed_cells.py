@@ -10,8 +10,8 @@ from operator import itemgetter
 import numpy as np
 import pyarrow as pa
 
-from forecasting.reading.formats.grid import DELIMITERS, Grid, quote_mark
 from forecasting.reading.parsing.cells import CellColumn, Cells
+from forecasting.reading.parsing.table_finder import DELIMITERS, Grid, quote_mark
 
 _BATCH = 512
 """Rows held as Python objects at once: few enough that the garbage collector leaves them alone."""

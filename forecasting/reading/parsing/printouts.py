@@ -8,7 +8,7 @@ from math import nan
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import times, values
+from forecasting.reading.parsing import quantities, times
 from forecasting.reading.parsing.cells import Cells, Entry
 from forecasting.reading.parsing.jobs import OUTSIDE, Job
 from forecasting.reading.parsing.line_checks import Sieve
@@ -72,12 +72,12 @@ def runs(job: Job, heading: re.Pattern[str]) -> Iterator[Printout]:
 
 def _lead_h(text: str) -> float:
     if not re.fullmatch(r"\d{1,3}", text):
-        raise ValueError(f"{values.quoted(text)} is not a lead in hours")
+        raise ValueError(f"{quantities.quoted(text)} is not a lead in hours")
     return float(text)
 
 
 def _shear_kt(text: str) -> float:
-    if (shear_kt := values.number(text)) < 0 or shear_kt > MAX_SHEAR_KT:
+    if (shear_kt := quantities.number(text)) < 0 or shear_kt > MAX_SHEAR_KT:
         raise ValueError(f"the shear is not from 0 to {MAX_SHEAR_KT} kt")
     return shear_kt
 
@@ -88,11 +88,11 @@ def rows(jobs: Sequence[Job], cells: Cells, *, direction_is_heading: bool) -> pd
     sieve.skip(OUTSIDE, ~np.isin(cells["basin"].words(str.upper), SOUTHERN_BASINS), Code.OUTSIDE)
     base_time = times.TimeStyle().read(cells["base_time"], sieve)
     lead_h = sieve.parse(cells["lead"], _lead_h)
-    lat = sieve.parse(cells["lat"], values.latitude)
-    lon = sieve.parse(cells["lon"], values.longitude)
-    wind = sieve.parse(cells["wind"], values.number)
+    lat = sieve.parse(cells["lat"], quantities.latitude)
+    lon = sieve.parse(cells["lon"], quantities.longitude)
+    wind = sieve.parse(cells["wind"], quantities.number)
     shear_kt = sieve.parse(cells["shear"], _shear_kt)
-    direction_deg = sieve.parse(cells["direction"], values.bearing)
+    direction_deg = sieve.parse(cells["direction"], quantities.bearing)
     from_deg = (direction_deg + 180) % 360 if direction_is_heading else direction_deg
     # Columns go on after a run has lost its storm.
     sieve.good &= ~(np.isnan(lat) & np.isnan(shear_kt))

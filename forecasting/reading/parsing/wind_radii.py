@@ -6,10 +6,10 @@ from math import nan
 
 import numpy as np
 
-from forecasting.reading.formats import values
-from forecasting.reading.formats.grid import Grid
+from forecasting.reading.parsing import quantities
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.table_finder import Grid
 from forecasting.tracks import radii
 
 MAX_NM = 1500
@@ -20,7 +20,7 @@ _WRONG = f"only a wind radius, which is not a distance of up to {MAX_NM} nautica
 
 def nautical_miles(sieve: Sieve, column: CellColumn, per_nm: float = 1, among: np.ndarray | bool = True) -> np.ndarray:
     """In whole miles, from a unit of which `per_nm` make one. Formats mark an unknown radius with a negative number."""
-    given = sieve.optional(column, values.number, _WRONG, among) if column.values is None else column.values
+    given = sieve.optional(column, quantities.number, _WRONG, among) if column.values is None else column.values
     radius_nm = given / per_nm
     sieve.report(_WRONG, too_far := radius_nm > MAX_NM)
     radius_nm[too_far | (radius_nm < 0)] = nan

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import values
-from forecasting.reading.formats.times import TimeStyle
+from forecasting.reading.parsing import quantities
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import NO_TIME, Job
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.times import TimeStyle
 from forecasting.reading.plain_tables.layout import Layout
 from forecasting.tracks.notes import Code
 
@@ -18,9 +18,9 @@ _NO_START = "a forecast, with no base_time to say when it began"
 
 def _lead(text: str) -> float:
     """12, +12 h or T+12."""
-    lead, suffix = values.quantity(text.lstrip("TtHh"))
+    lead, suffix = quantities.quantity(text.lstrip("TtHh"))
     if suffix not in ("", "h", "hr", "hrs", "hour", "hours"):
-        raise ValueError(f"{values.quoted(text)} is not a lead in hours")
+        raise ValueError(f"{quantities.quoted(text)} is not a lead in hours")
     return lead
 
 

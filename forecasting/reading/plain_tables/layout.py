@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from forecasting.reading.formats import grid, times
+from forecasting.reading.parsing import table_finder, times
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.plain_tables import headings
 from forecasting.support.errors import AmbiguousError
@@ -129,18 +129,18 @@ def _times_are_starts(titles: list[str], time: list[int], roles: Roles) -> bool 
     return False if "valid" in titles[time[0]].lower() else None
 
 
-def _said_above(table: grid.Grid, about: str) -> str:
+def _said_above(table: table_finder.Grid, about: str) -> str:
     """A title such as "Winds in km/h" or "All times FJT" speaks for its column."""
     return "".join(f" {cell}" for cells in table.above for cell in cells if re.search(about, cell, re.IGNORECASE))
 
 
-def _units_row(table: grid.Grid) -> grid.Line:
+def _units_row(table: table_finder.Grid) -> table_finder.Line:
     _, cells = table.first
     is_units = not re.search(r"\d{3}|\d[/.:]", "".join(cells)) and any(map(headings.unit, cells))
-    return table.first if is_units else grid.NO_LINE
+    return table.first if is_units else table_finder.NO_LINE
 
 
-def layout(job: Job, table: grid.Grid) -> Layout:
+def layout(job: Job, table: table_finder.Grid) -> Layout:
     units_line, units_row = _units_row(table)
     roles = headings.roles(table.heading)
     titles = [" ".join(parts).strip() for parts in zip_longest(table.heading, units_row, fillvalue="")]

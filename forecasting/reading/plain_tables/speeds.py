@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import values
+from forecasting.reading.parsing import quantities
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.parsing.line_checks import Sieve
@@ -19,9 +19,9 @@ from forecasting.tracks.units import MAX_SHEAR_KT, MAX_WIND_KT, OVERALL_FACTOR, 
 
 
 def _wind(text: str) -> float:
-    wind, suffix = values.quantity(text)
+    wind, suffix = quantities.quantity(text)
     if suffix and not headings.unit(suffix):
-        raise ValueError(f"{values.quoted(text)} is not a wind speed")
+        raise ValueError(f"{quantities.quoted(text)} is not a wind speed")
     return wind if wind > 0 else nan
 
 
@@ -29,7 +29,9 @@ def _units(job: Job, column: CellColumn, table: Layout, given: np.ndarray) -> np
     """Each cell's own unit, as in "95 km/h", or else the table's."""
     units = np.full(len(given), table.unit, object)
     if column.values is None and (marked := given & column.matches(r"\pL[^\d]*\d?$")).any():
-        units[marked] = column[marked].words(lambda text: headings.unit(values.quantity(text)[1]) or table.unit or "")
+        units[marked] = column[marked].words(
+            lambda text: headings.unit(quantities.quantity(text)[1]) or table.unit or ""
+        )
     if (unnamed := ~units.astype(bool))[given].any():
         job.note(Code.KNOTS, "winds are in knots, as the table names no unit")
     units[unnamed] = "kt"
@@ -72,12 +74,12 @@ def shear(job: Job, cells: Cells, table: Layout) -> dict[str, np.ndarray]:
         return {}
 
     def in_its_unit(text: str) -> float:
-        speed, suffix = values.quantity(text)
+        speed, suffix = quantities.quantity(text)
         unit = headings.unit(suffix)
-        return speed * per_knot / PER_KNOT[unit] if unit else values.number(text)
+        return speed * per_knot / PER_KNOT[unit] if unit else quantities.number(text)
 
     per_knot = PER_KNOT[table.shear_unit]
     return {
         "shear_kt": (_optional(job, cells, "shear", in_its_unit, MAX_SHEAR_KT * per_knot) / per_knot).round(2),
-        "shear_from_deg": _optional(job, cells, "shear_from", values.bearing, 360),
+        "shear_from_deg": _optional(job, cells, "shear_from", quantities.bearing, 360),
     }

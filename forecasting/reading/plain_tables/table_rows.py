@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import grid, table_positions, values
-from forecasting.reading.formats.times import TimeStyle
-from forecasting.reading.parsing import wind_radii
+from forecasting.reading.parsing import quantities, table_finder, wind_radii
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.parsing.line_checks import Sieve
-from forecasting.reading.plain_tables import forecast_rows, speeds
+from forecasting.reading.parsing.times import TimeStyle
+from forecasting.reading.plain_tables import forecast_rows, speeds, table_positions
 from forecasting.reading.plain_tables.layout import Layout
 from forecasting.support.table_text import FORMULA_START
 from forecasting.tracks import ids
@@ -51,7 +50,7 @@ def _times(cells: Cells, table: Layout) -> CellColumn:
     return CellColumn.joined(parts, _joined_time) if len(parts) > 1 else parts[0]
 
 
-def skip_misshapen(sieve: Sieve, cells: Cells, found: grid.Grid, last: int) -> None:
+def skip_misshapen(sieve: Sieve, cells: Cells, found: table_finder.Grid, last: int) -> None:
     """`last` is the last column that a row cannot do without."""
     sieve.skip("the row is cut short", cells.width <= last)
     if found.delimiter:
@@ -60,7 +59,7 @@ def skip_misshapen(sieve: Sieve, cells: Cells, found: grid.Grid, last: int) -> N
 
 
 def members(sieve: Sieve, column: CellColumn) -> np.ndarray:
-    numbers = sieve.numbers(column, values.number)
+    numbers = sieve.numbers(column, quantities.number)
     sieve.skip("the member is not a whole number", (numbers > np.floor(numbers)) | (np.abs(numbers) > 10**6))
     return np.where((numbers >= 0) & sieve.good, numbers, -1).astype(int)
 
@@ -83,7 +82,7 @@ def _sources(cells: Cells, storm: CellColumn, table: Layout, observed: np.ndarra
     return np.where(observed, agency, cells["aid"].words(lambda aid: _unguarded(aid) or "table"))
 
 
-def rows(job: Job, found: grid.Grid, table: Layout, cells: Cells, **more: Any) -> pd.DataFrame:
+def rows(job: Job, found: table_finder.Grid, table: Layout, cells: Cells, **more: Any) -> pd.DataFrame:
     """A table's rows, from its cells by role. `more` are further fields, as in `row_fields.py`."""
     sieve = Sieve([job], cells)
     times = _times(cells, table)

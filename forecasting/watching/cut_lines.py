@@ -6,7 +6,7 @@ from dataclasses import replace
 from forecasting.reading import files
 from forecasting.reading.files import File
 from forecasting.reading.formats import ecmwf
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.reading.read import read
 from forecasting.support.errors import InputError
 

@@ -12,9 +12,9 @@ import pandas as pd
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
-from forecasting.desk.plan import NEW_STORM, Plan
+from forecasting.desk.plan import NEW_STORM, SavePlan
 from forecasting.reading.files import File
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
 from forecasting.tracks import selection
@@ -43,7 +43,7 @@ def log_notes(notes: Iterable[Note]) -> None:
 def read_sources(
     sources: Sources, options: ReadOptions | None, progress: Progress = silent, *, worldwide: bool = False
 ) -> "Reading":
-    from forecasting.reading.formats.frame import NamedFrame
+    from forecasting.reading.formats.pandas_frame import NamedFrame
     from forecasting.reading.read import read
 
     listed = [sources] if isinstance(sources, str | Path | File | pd.DataFrame) else sources
@@ -176,7 +176,7 @@ def import_files(
     into: str | None = None,
     new: bool = False,
     progress: Progress = silent,
-) -> Plan:
+) -> SavePlan:
     """Put files' storms on the desk, all or none, as one change. They join the storms that they match.
 
     `help(forecasting)` describes the other parameters.

@@ -34,7 +34,7 @@ class _Products(NamedTuple):
     names: list[str]
 
 
-class Shelf:
+class ProductFolder:
     """A file is claimed in the manifest before it is written, and stamped after. So a kill leaves none unaccounted."""
 
     def __init__(self, folder: Path) -> None:

@@ -7,7 +7,7 @@ from math import nan
 
 import numpy as np
 
-from forecasting.reading.formats import values
+from forecasting.reading.parsing import quantities
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.reading.plain_tables.layout import Layout
@@ -38,10 +38,10 @@ def halves(text: str, lon_first: bool) -> tuple[str, str]:
 
 def _from_one_column(sieve: Sieve, column: CellColumn, table: Layout) -> tuple[np.ndarray, np.ndarray]:
     def position(text: str) -> tuple[float, float]:
-        if text.lower() in values.MISSING:
+        if text.lower() in quantities.MISSING:
             return nan, nan
         lat, lon = halves(text, table.lon_first)
-        return values.latitude(lat, table.lat_sign), values.longitude(lon, table.lon_sign)
+        return quantities.latitude(lat, table.lat_sign), quantities.longitude(lon, table.lon_sign)
 
     lat = sieve.optional(column, lambda text: position(text)[0], "only its position, which is not like 17.1S 177.6E")
     return lat, column.parsed(lambda text: position(text)[1])
@@ -58,8 +58,8 @@ def read(sieve: Sieve, cells: Cells, table: Layout) -> dict[str, np.ndarray]:
     if table.places["position"] >= 0:
         lat, lon = _from_one_column(sieve, cells["position"], table)
     else:
-        lat = _degrees(sieve, cells["lat"], values.latitude, table.lat_sign)
-        lon = _degrees(sieve, cells["lon"], values.longitude, table.lon_sign)
+        lat = _degrees(sieve, cells["lat"], quantities.latitude, table.lat_sign)
+        lon = _degrees(sieve, cells["lon"], quantities.longitude, table.lon_sign)
     halved = np.isnan(lat) != np.isnan(lon)
     sieve.report("only its position, of which half is blank", halved)
     return {"lat": np.where(halved, nan, lat), "lon": np.where(halved, nan, lon)}

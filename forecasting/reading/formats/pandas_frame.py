@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from forecasting.reading.files import File, digest_of
-from forecasting.reading.formats import grid, plain_table
+from forecasting.reading.formats import plain_table
+from forecasting.reading.parsing import table_finder
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import Job, Reader, one_by_one
 from forecasting.reading.plain_tables import table_rows
@@ -60,7 +61,9 @@ def read(job: Job) -> pd.DataFrame:
     lines = np.flatnonzero(frame.notna().any(axis=1))
     if (frame := frame.iloc[lines]).empty:
         return pd.DataFrame()
-    found = grid.Grid(job.file, delimiter="", rows=lambda: iter(()), above=[], heading=heading, first=grid.NO_LINE)
+    found = table_finder.Grid(
+        job.file, delimiter="", rows=lambda: iter(()), above=[], heading=heading, first=table_finder.NO_LINE
+    )
     plan = layout(job, found)
     cells = Cells(
         _columns(frame, plan),

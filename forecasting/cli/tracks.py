@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from forecasting.api import stores
+from forecasting.api import tracks as stores
 from forecasting.cli.options import Agency, Files, Storm, author, with_reading_options
 from forecasting.cli.output import NOTES_SHOWN, Format, FormatOption, note, print_table, progress_bars
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.wording import count, iso
 from forecasting.tracks.tables import RADII, SHEAR
 
@@ -58,7 +58,7 @@ def _note_the_first(lines: list[str], thing: str) -> None:
         note(f"... and {count(len(lines) - NOTES_SHOWN, f'more {thing}')}.")
 
 
-def report_plan(plan: stores.Plan) -> None:
+def report_plan(plan: stores.SavePlan) -> None:
     _note_the_first(plan.sentences(), "storm")
     differences = [
         f"  {row.storm} {iso(row.time)}, {row.effect}: {row.difference}" for row in plan.differences.itertuples()

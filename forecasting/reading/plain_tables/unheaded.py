@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from forecasting.reading.formats import grid, values
+from forecasting.reading.parsing import quantities, table_finder
 from forecasting.reading.parsing.jobs import Job
 from forecasting.reading.plain_tables.layout import is_heading
 from forecasting.support.errors import AmbiguousError
@@ -23,10 +23,10 @@ def _is_a_fix(cells: list[str]) -> bool:
     return mostly_numbers and any(map(_DATE.search, filled)) and any(map(_SPEED.fullmatch, filled))
 
 
-def _headed(job: Job, found: grid.Grid) -> grid.Grid:
+def _headed(job: Job, found: table_finder.Grid) -> table_finder.Grid:
     line, cells = found.heading_line, found.heading
     width = max(place for place, cell in enumerate(cells, 1) if cell)
-    row = f"line {line} has {width} cells ({', '.join(map(values.quoted, cells[:width][:12]))})"
+    row = f"line {line} has {width} cells ({', '.join(map(quantities.quoted, cells[:width][:12]))})"
     if not job.options.columns:
         problem = f"{job.file.label}: no heading row says what the columns hold, and {row}."
         raise AmbiguousError(
@@ -40,8 +40,8 @@ def _headed(job: Job, found: grid.Grid) -> grid.Grid:
     return replace(found, heading=names, first=(line, cells))
 
 
-def grids(job: Job) -> list[grid.Grid]:
+def grids(job: Job) -> list[table_finder.Grid]:
     """Each table that begins with what looks like a fix, under the names that the user gave."""
     if not job.file.was_chosen and not job.options.columns:  # A read-me must not hold up the rest with a question.
         return []
-    return [_headed(job, found) for found in grid.grids(job.file, _is_a_fix)]
+    return [_headed(job, found) for found in table_finder.grids(job.file, _is_a_fix)]

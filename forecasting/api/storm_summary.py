@@ -46,7 +46,7 @@ class Unforecast:
 
 
 @dataclass(frozen=True)
-class Threat:
+class ThreatenedPlace:
     """The most threatened place, with its chances of 34, 50 and 64 kt within 120 h. Blank if none is threatened."""
 
     place: str = ""
@@ -59,7 +59,7 @@ class Threat:
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class StormSummary:
     entry: Entry
     fixes: pd.DataFrame
     """The working track, up to the forecast's start."""
@@ -106,14 +106,14 @@ def _cycle(desk: Desk, storm: Entry, time: pd.Timestamp) -> Cycle:
     return Cycle.DRAFTED if time in drafts.drafts(desk, storm) else Cycle.OPEN
 
 
-def _glance(desk: Desk, storm: Entry) -> Glance:
+def _glance(desk: Desk, storm: Entry) -> StormSummary:
     tracks = catalogue.desk_tracks(desk, [storm.key], runs_within=MAX_AGE)
     forecast = predict(starts(tracks))
     time = forecast.starts.fixes["time"].iloc[0]
-    return Glance(storm, tracks.fixes[tracks.fixes["time"] <= time], forecast, _cycle(desk, storm, time))
+    return StormSummary(storm, tracks.fixes[tracks.fixes["time"] <= time], forecast, _cycle(desk, storm, time))
 
 
-def glance(desk: Desk, storm: Entry) -> Glance | Unforecast:
+def glance(desk: Desk, storm: Entry) -> StormSummary | Unforecast:
     """Whatever is wrong with one storm must not hide the others, so only a locked desk raises an error."""
     try:
         return _glance(desk, storm)
@@ -126,22 +126,24 @@ def glance(desk: Desk, storm: Entry) -> Glance | Unforecast:
         return Unforecast(storm, "The forecast failed. Check the storm's latest fixes and guidance.")
 
 
-def threat(storm: Glance) -> Threat:
+def threat(storm: StormSummary) -> ThreatenedPlace:
     """The most threatened place. It is slow to find, so it is kept apart from the glance."""
     if not storm.forecast.starts.windows.located[0]:
-        return Threat(problem="The fix has no position.")
+        return ThreatenedPlace(problem="The fix has no position.")
     try:
         places = assessment.assess(storm.forecast).places
     except Exception:
         log.exception("The threats of %s failed.", storm.entry.storm)
-        return Threat(problem="The threats could not be worked out.")
+        return ThreatenedPlace(problem="The threats could not be worked out.")
     if places.empty:
-        return Threat()
+        return ThreatenedPlace()
     worst = places.iloc[0]
-    return Threat(worst["place"], worst["country"], float(worst["p34"]), float(worst["p50"]), float(worst["p64"]))
+    return ThreatenedPlace(
+        worst["place"], worst["country"], float(worst["p34"]), float(worst["p50"]), float(worst["p64"])
+    )
 
 
-def urgency(storm: Glance | Unforecast, threat: Threat | None) -> tuple[float, float]:
+def urgency(storm: StormSummary | Unforecast, threat: ThreatenedPlace | None) -> tuple[float, float]:
     """The greater, the more urgent: no forecast at all, then the threat to a place, then the wind within a day."""
     if isinstance(storm, Unforecast):
         return math.inf, 0
@@ -150,7 +152,7 @@ def urgency(storm: Glance | Unforecast, threat: Threat | None) -> tuple[float, f
     return chances, max(storm.wind_kt, float(first_day_kt.max()))
 
 
-def replay_time(storms: list[Glance | Unforecast], now: pd.Timestamp) -> pd.Timestamp | None:
+def replay_time(storms: list[StormSummary | Unforecast], now: pd.Timestamp) -> pd.Timestamp | None:
     """The newest fix, if the storms are being replayed. Ages then count from it, and not from the clock."""
-    past = [each.time for each in storms if isinstance(each, Glance) and each.time <= now]
+    past = [each.time for each in storms if isinstance(each, StormSummary) and each.time <= now]
     return max(past) if past and now - max(past) > REPLAY_AGE else None

@@ -14,7 +14,7 @@ from forecasting.cli.output import note
 from forecasting.support.errors import InputError
 
 if TYPE_CHECKING:
-    from forecasting.api.own import Edits
+    from forecasting.api.own_forecast import Edits
 
 
 _LEAD_AND_VALUE = re.compile(r"\s*\+?(?P<lead_h>\d{1,4})\s*h?\s*=(?P<value>.*)")
@@ -54,7 +54,7 @@ def edits(
     """None if the forecast is the model's."""
     if not any((winds, track, positions, start_from, draft)):
         return None
-    from forecasting.api.own import Edits
+    from forecasting.api.own_forecast import Edits
 
     typed = _by_lead(positions, "48=17.5S,178.2W")
     pairs = {lead_h: _BETWEEN_LAT_AND_LON.split(text.strip()) for lead_h, text in typed.items()}
@@ -69,9 +69,9 @@ def check(*, is_one_start: bool, own_track: bool) -> None:
 
 
 def forecast(prepared: Prepared, wanted: "Edits", *, issue: bool) -> Forecast:
-    from forecasting.api import issuing, own
+    from forecasting.api import issuing, own_forecast
 
-    made = own.edited(prepared, wanted, author())
+    made = own_forecast.edited(prepared, wanted, author())
     if issue:
         [issued] = issuing.issue_made([made], prepared, author())
         note(str(issued))
@@ -81,14 +81,14 @@ def forecast(prepared: Prepared, wanted: "Edits", *, issue: bool) -> Forecast:
 def name_office(name: str | None, *, is_needed: bool) -> None:
     if name is None and not is_needed:
         return
-    from forecasting.api.own import aid_name
+    from forecasting.api.own_forecast import aid_name
 
     if not aid_name(name):
         raise InputError("The office has no aid name yet. Give it once, in four characters, such as --aid-name VMGD.")
 
 
 def discard(storm: str | None, at: str | None, *, is_alone: bool) -> None:
-    from forecasting.api.own import discard_draft
+    from forecasting.api.own_forecast import discard_draft
     from forecasting.cli.desk import report
 
     if storm is None or not is_alone:

@@ -17,10 +17,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from dateutil import parser
 
-from forecasting.reading.formats.values import quoted
 from forecasting.reading.parsing.cells import CellColumn
 from forecasting.reading.parsing.jobs import NO_TIME, Job
 from forecasting.reading.parsing.line_checks import Sieve
+from forecasting.reading.parsing.quantities import quoted
 from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.tracks.notes import Code
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from forecasting.api.preparing import Choices, Prepared, prepare
-from forecasting.api.stores import Sources, log
+from forecasting.api.tracks import Sources, log
 from forecasting.desk import catalogue, office
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
@@ -24,7 +24,7 @@ from forecasting.own_forecast.forecast import OwnForecast
 from forecasting.own_forecast.judgement import Judgement, Position, Wind
 from forecasting.products.table import export_table
 from forecasting.products.units import ExportUnits
-from forecasting.reading.formats.base import ReadOptions
+from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
 
