@@ -1,1 +1,1 @@
-"""What users saved: who said what of each storm, and the forecasts that they issued."""
+"""What users saved: who said what of each storm, and every change that they made."""

@@ -1,1 +1,1 @@
-"""Trained methods: their ensembles, their bands and their files."""
+"""Trained methods: their members, and the files that hold them."""
