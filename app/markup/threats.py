@@ -140,6 +140,7 @@ def _leading_table(shown: pd.DataFrame, threats: Threats) -> str:
     is_partial = len(shown) < len(threats.places)
     remarks = sentences(
         f"These are {len(shown)} of {len(threats.places)} threatened places." if is_partial else "",
+        "Where the chances are close, larger towns come first.",
         "If gales come, there is one chance in ten that they begin before the earliest time.",
         "The closest approach is that of the central track.",
         "★ is one of the office's places." if shown["is_own"].any() else "",
