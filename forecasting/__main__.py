@@ -1,11 +1,11 @@
 """The `cyclocast` command's entry: however it ends, it ends with a message and not a traceback."""
 
-import gc
 import io
 import os
 import sys
 
 from forecasting.support.errors import InputError
+from forecasting.support.startup import without_collection
 
 
 def _allow_any_name() -> None:
@@ -17,14 +17,11 @@ def _allow_any_name() -> None:
 
 
 def _run() -> None:
-    # Imports make many objects and no garbage, and collecting among them slows both start and exit.
-    gc.disable()
-    from forecasting import cli
-    from forecasting.cli import output
+    with without_collection():
+        from forecasting import cli
+        from forecasting.cli import output
 
-    command = cli.chosen(sys.argv[1:])
-    gc.freeze()
-    gc.enable()
+        command = cli.chosen(sys.argv[1:])
     try:
         command()
     except InputError as error:

@@ -14,6 +14,7 @@ from forecasting.api import sign_in
 from forecasting.cli.output import note
 from forecasting.support import resources
 from forecasting.support.errors import InputError
+from forecasting.support.startup import without_collection
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
@@ -96,7 +97,8 @@ def serve(
     flags += [f"--browser.serverAddress={url_host}"] if browser else ["--server.headless=true"]
     note(f"Cyclocast is at http://{url_host}:{port}/ (Ctrl-C stops it)")
 
-    from streamlit.web import cli
+    with without_collection():
+        from streamlit.web import cli
 
     _stop_address_lookups()
     threading.Thread(target=_warm_up, args=(address, port), name=resources.WARM_UP, daemon=True).start()
