@@ -41,6 +41,15 @@ class Choices:
                 raise InputError(f"Shear must be from 0 to {MAX_SHEAR_KT} kt, not {shear_kt}.")
 
 
+def number_in_turn(key: int) -> int:
+    """For a desk storm with no ATCF id. The test numbers go in turn, so that one week's storms differ."""
+    from forecasting.desk import listing  # A plain forecast needs neither.
+    from forecasting.products.adeck import TEST_NUMBERS
+
+    with Desk().reading() as db:
+        return TEST_NUMBERS[listing.storms_before(db, key) % len(TEST_NUMBERS)]
+
+
 @dataclass(frozen=True)
 class Prepared:
     """All that a forecast is made from."""
@@ -52,6 +61,15 @@ class Prepared:
     options: ReadOptions | None
     entries: dict[str, Entry]
     """The desk's storms by id, from before `tracks` were loaded. Empty unless the forecast may be kept."""
+    is_from_files: bool
+
+    def atcf_number(self, chosen: int | None = None) -> int | None:
+        """The chosen number for an a-deck, or else a desk storm's own test number. None leaves the usual numbers."""
+        storms = self.starts.fixes.drop_duplicates("storm")
+        if chosen is not None or self.is_from_files or len(storms) > 1 or storms["atcf_id"].item():
+            return chosen
+        found = catalogue.find(Desk(), storms["storm"].item())
+        return number_in_turn(found.key) if isinstance(found, Entry) else None
 
     def predict(self) -> Forecast:
         return predict(self.starts, self.method, model=self.model)
@@ -107,4 +125,5 @@ def prepare(
         runs_within = None if every_fix else MAX_AGE
         tracks = load_tracks(sources, storm=storm, agency=agency, options=options, at=time, runs_within=runs_within)
     found = find_starts(tracks, at, every_fix, choices)
-    return Prepared(tracks, found, method, opened(model), options, {entry.storm: entry for entry in entries})
+    by_id = {entry.storm: entry for entry in entries}
+    return Prepared(tracks, found, method, opened(model), options, by_id, is_from_files=sources is not None)

@@ -66,4 +66,4 @@ def export(
         options=options,
         choices=Choices(without),
     )
-    return product(prepared.predict(), prepared.tracks, form, units or ExportUnits(), atcf_number)
+    return product(prepared.predict(), prepared.tracks, form, units or ExportUnits(), prepared.atcf_number(atcf_number))

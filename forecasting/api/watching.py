@@ -15,9 +15,7 @@ from forecasting.api.fetching import download
 from forecasting.api.preparing import prepare
 from forecasting.api.products import product
 from forecasting.api.tracks import log
-from forecasting.desk import catalogue, listing
 from forecasting.desk.database import Desk
-from forecasting.products.adeck import TEST_NUMBERS
 from forecasting.products.formats import FILE_TYPES
 from forecasting.products.units import ExportUnits
 from forecasting.reading.files import digest_of
@@ -54,13 +52,6 @@ class Round:
     """All that still stand: by file, by storm, or under "importing", "fetching" or "writing"."""
 
 
-def _test_number(storm: str) -> int:
-    """For a storm with no ATCF id. The numbers go in turn, so that storms of one week differ and each keeps its own."""
-    key = catalogue.on_desk(Desk(), storm).key
-    with Desk().reading() as db:
-        return TEST_NUMBERS[listing.storms_before(db, key) % len(TEST_NUMBERS)]
-
-
 def _texts(storm: str, units: ExportUnits) -> dict[str, str]:
     """By extension. A start without a position has no GeoJSON, and one off the hour has no a-deck."""
     prepared = prepare(storm=storm)
@@ -70,7 +61,7 @@ def _texts(storm: str, units: ExportUnits) -> dict[str, str]:
         log.warning(
             "%s starts from %s, which is in the future. If the date is wrong, remove that fix.", storm, iso(fix.time)
         )
-    texts, atcf_number = {}, None if fix.atcf_id else _test_number(storm)
+    texts, atcf_number = {}, prepared.atcf_number()
     for form, file_type in FILE_TYPES.items():
         try:
             texts[file_type.extension] = product(made, prepared.tracks, form, units, atcf_number)

@@ -65,7 +65,7 @@ def _for_the_eye(table: pd.DataFrame, units: ExportUnits) -> pd.DataFrame:
 def _adeck_numbers(prepared: Prepared, chosen: int | None) -> dict[str, int]:
     from forecasting.products.formats import atcf_numbers
 
-    return atcf_numbers(prepared.starts.fixes, chosen)
+    return atcf_numbers(prepared.starts.fixes, prepared.atcf_number(chosen))
 
 
 def _print_adeck(table: pd.DataFrame, prepared: Prepared, chosen: int | None) -> None:

@@ -328,6 +328,7 @@ def test_storms_without_ids_have_different_numbers(folder, out, once, monkeypatc
     one_fix(folder, "Dan", 170)
     once()
     assert {path.read_text()[:6] for path in out.glob("*.dat")} == {"SH, 80", "SH, 81"}
+    assert (out / "Dan.dat").read_text() == forecasting.export("atcf", storm="Dan")
 
 
 @pytest.mark.parametrize(("hours_ahead", "is_warned"), [(0, False), (22, True)])

@@ -10,6 +10,7 @@ from uuid import uuid4
 import streamlit as st
 
 from forecasting.api.browsing import Recipe
+from forecasting.api.preparing import number_in_turn
 from forecasting.own_forecast.forecast import maker
 from forecasting.predictors.inputs import SUBTASKS
 from forecasting.products.formats import FILE_TYPES, Form, atcf_numbers, text_of
@@ -53,6 +54,13 @@ def _send(text: str, name: str, mime: str) -> None:
     st.html(f'<script id="{uuid4()}">{script}</script>', unsafe_allow_javascript=True)
 
 
+def _usual_number(case: Case) -> int:
+    if case.storm.kept and not case.fix["atcf_id"]:
+        return number_in_turn(case.storm.kept.entry.key)
+    [number] = atcf_numbers(case.start.fixes).values()
+    return max(number, 1)
+
+
 def _adeck(case: Case, units: ExportUnits) -> None:
     """A download button would serve the file before a number that was just typed reached us. A plain one waits."""
     storm, typed = case.storm.id, st.session_state.setdefault("atcf numbers", {})
@@ -62,7 +70,7 @@ def _adeck(case: Case, units: ExportUnits) -> None:
         """Streamlit forgets a box once the panel closes."""
         typed[storm] = st.session_state[key]
 
-    st.session_state[key] = number = typed.get(storm) or max(atcf_numbers(case.start.fixes)[storm], 1)
+    st.session_state[key] = number = typed.get(storm) or _usual_number(case)
     lines = text_of(case.forecast, "atcf", units, number)
     st.number_input("ATCF number (80–89 are tests)", 1, 99, key=key, on_change=keep)
     if st.button("A-deck", key="download atcf", width="stretch"):
