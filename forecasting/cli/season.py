@@ -7,8 +7,9 @@ import pandas as pd
 import typer
 
 from forecasting.api.season import season_report
-from forecasting.cli.options import Files, with_reading_options
+from forecasting.cli.options import Files, OutTenMinute, OutUnit, with_reading_options
 from forecasting.cli.output import Format, FormatOption, note, print_line, print_table
+from forecasting.products.units import ExportUnits
 from forecasting.reading.options import ReadOptions
 from forecasting.support import table_text
 from forecasting.support.errors import InputError
@@ -17,7 +18,6 @@ from forecasting.verification.availability import USUAL_DELAY_H
 from forecasting.verification.season import SeasonReport, rounded
 
 Table = Literal["errors", "sample", "apart", "storms", "worst", "rapid"]
-_WINDS = "Winds are 1-minute knots."
 
 
 def _pivoted(table: pd.DataFrame, score: str, rows: list[str], columns: str) -> pd.DataFrame:
@@ -30,37 +30,42 @@ def _by_lead(errors: pd.DataFrame, score: str) -> pd.DataFrame:
     return wide.set_index("forecast").loc[errors["forecast"].unique()].add_suffix(" h").reset_index()
 
 
-def _for_the_eye(report: SeasonReport, lead_h: int) -> dict[str, pd.DataFrame]:
-    storms = report.storms[report.storms["lead_h"] == lead_h]
-    worst = report.worst[report.worst["lead_h"] == lead_h]
+def _opening(report: SeasonReport, units: ExportUnits) -> list[str]:
+    heading = f"Season {report.season}. Winds are {units.minutes}-minute means, in {units.unit}."
+    return [heading, *report.warnings, *report.notes]
+
+
+def _for_the_eye(report: SeasonReport, lead_h: int, units: ExportUnits) -> dict[str, pd.DataFrame]:
+    tables, error = report.tables(units), units.column("mae_kt")
+    storms, worst = (tables[name][tables[name]["lead_h"] == lead_h] for name in ("storms", "worst"))
     calls = f"by the forecast wind or by a chance of {rapid.ALERT_CHANCE:.0%}"
     return {
-        "Mean error": _by_lead(report.errors, "mae_kt"),
-        "Bias": _by_lead(report.errors, "bias_kt"),
+        "Mean error": _by_lead(tables["errors"], error),
+        "Bias": _by_lead(tables["errors"], units.column("bias_kt")),
         "Cases dropped to share the sample": report.sample,
-        "Aids too sparse to share it, on their own cases": rounded(report.apart, 1),
-        f"Mean error by storm at {lead_h} h": _pivoted(storms, "mae_kt", ["storm", "name", "cases"], "forecast"),
+        "Aids too sparse to share it, on their own cases": rounded(tables["apart"], 1),
+        f"Mean error by storm at {lead_h} h": _pivoted(storms, error, ["storm", "name", "cases"], "forecast"),
         f"Worst cases at {lead_h} h": rounded(worst.dropna(axis="columns", how="all"), 1),
-        f"A rise of {rapid.RISE_KT} kt in {rapid.LEAD_H} h, called {calls}": rounded(report.rapid, 2),
+        f"A rise of {rapid.RISE_KT} kt (1-minute) in {rapid.LEAD_H} h, called {calls}": rounded(report.rapid, 2),
     }
 
 
-def _print_text(report: SeasonReport, lead_h: int | None) -> None:
+def _print_text(report: SeasonReport, lead_h: int | None, units: ExportUnits) -> None:
     leads_h = sorted(set(report.errors["lead_h"]))
     if lead_h is not None and lead_h not in leads_h:
         raise InputError(f"No case has a lead of {lead_h} h. Choose from {', '.join(map(str, leads_h))}.")
-    for line in (f"Season {report.season}. {_WINDS}", *report.warnings, *report.notes):
+    for line in _opening(report, units):
         print_line(line)
-    for title, table in _for_the_eye(report, lead_h or report.usual_lead_h).items():
+    for title, table in _for_the_eye(report, lead_h or report.usual_lead_h, units).items():
         if len(table):
             print(f"\n{title}")
             print_table(table, Format.table)
 
 
-def _print_json(report: SeasonReport) -> None:
-    heading = {"season": report.season, "unit": "kt", "averaging_minutes": 1}
+def _print_json(report: SeasonReport, units: ExportUnits) -> None:
+    heading = {"season": report.season, "unit": units.unit, "averaging_minutes": units.minutes}
     remarks = {"warnings": report.warnings, "notes": report.notes}
-    tables = {name: json.loads(table_text.to_json(table)) for name, table in report.tables().items()}
+    tables = {name: json.loads(table_text.to_json(table)) for name, table in report.tables(units).items()}
     print(json.dumps(heading | remarks | tables))
 
 
@@ -73,15 +78,18 @@ def season(
     lead: Annotated[int | None, typer.Option(help="The lead of the text's storms and worst cases.")] = None,
     table: Annotated[Table | None, typer.Option(help="Print only this table; as CSV, otherwise errors.")] = None,
     form: FormatOption = Format.table,
+    out_unit: OutUnit = "kt",
+    out_ten_minute: OutTenMinute = False,
     *,
     options: ReadOptions,
 ) -> None:
     """Compare the office's forecasts, the models and each aid over a season, on the cases that they share."""
+    units = ExportUnits(out_unit, out_ten_minute, factor=options.factor)
     report = season_report(files or None, season=season, issued=issued, delay_h=delay, options=options)
     if table or form == Format.csv:
-        note(" ".join([f"Season {report.season}.", _WINDS, *report.warnings, *report.notes]))
-        print_table(report.tables()[table or "errors"], form)
+        note(" ".join(_opening(report, units)))
+        print_table(report.tables(units)[table or "errors"], form)
     elif form == Format.json:
-        _print_json(report)
+        _print_json(report, units)
     else:
-        _print_text(report, lead)
+        _print_text(report, lead, units)

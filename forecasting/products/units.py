@@ -10,6 +10,7 @@ from forecasting.support.errors import InputError
 from forecasting.tracks.units import (
     AUSTRALIA,
     LEAST_FACTOR,
+    OVERALL_FACTOR,
     PER_KNOT,
     SAFFIR_SIMPSON,
     SOUTH_WEST_INDIAN,
@@ -67,6 +68,14 @@ class ExportUnits:
     def converted(self, wind_kt: Any, factor: Any) -> Any:
         """From 1-minute knots, to two decimals."""
         return np.round(wind_kt * PER_KNOT[self.unit] * (factor if self.ten_minute else 1), 2)
+
+    def of_scores(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of scores with its `_kt` columns in these units. They are of many storms, so one factor serves."""
+        if not self.suffix:
+            return table
+        in_knots = [name for name in table if name.endswith("_kt")]
+        winds = {name: self.converted(table[name], self.factor or OVERALL_FACTOR) for name in in_knots}
+        return table.assign(**winds).rename(columns={name: self.column(name) for name in in_knots})
 
     def scale_at(self, lon: float) -> Scale:
         return NAMED_SCALES.get(self.scale or "area") or local_scale(lon)

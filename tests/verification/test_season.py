@@ -151,3 +151,7 @@ def test_the_command_gives_the_same_figures_in_each_form():
     whole = json.loads(printed("--format", "json"))
     assert whole["worst"] == json.loads(printed("--format", "json", "--table", "worst"))
     assert (whole["unit"], whole["averaging_minutes"], whole["sample"][2]["shared"]) == ("kt", 1, 4)
+    metric = "--out-unit", "km/h", "--out-ten-minute"
+    assert "10-minute means, in km/h" in printed(*metric) and "45.8" in printed(*metric)
+    assert "mae_kmh_10min,bias_kmh_10min" in printed("--format", "csv", *metric)
+    assert "persistence,24,4,1,45.84,-45.84" in printed("--format", "csv", *metric)  # 27.5 kt x 1.852 x 0.9

@@ -49,11 +49,12 @@ def _chosen_report() -> SeasonReport:
     return _report(season, starts == "issued", desk_state)
 
 
-def _downloads(report: SeasonReport) -> None:
+def _downloads(report: SeasonReport, display: Display) -> None:
+    units = display.export_units
     with st.popover("Download"):
-        st.caption("CSV, in 1-minute knots")
-        for name, table in report.tables().items():
-            file_name = f"cyclocast-season-{report.season}-{name}.csv"
+        st.caption(f"CSV, with winds in {display.label}, as on screen")
+        for name, table in report.tables(units).items():
+            file_name = f"cyclocast-season-{report.season}-{name}{units.suffix.replace('_', '-')}.csv"
             st.download_button(
                 _DOWNLOADS[name], partial(table_text.to_csv, table), file_name, "text/csv", type="tertiary"
             )
@@ -111,7 +112,7 @@ def show(display: Display) -> None:
     try:
         with st.container(horizontal=True, vertical_alignment="center"):
             report = _chosen_report()
-            _downloads(report)
+            _downloads(report, display)
     except InputError as error:
         st.info(plain(error.problem))
         return
