@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+import pandas as pd
+
 from forecasting.api.models import opened
 from forecasting.api.tracks import Sources, load_tracks
 from forecasting.desk import catalogue
@@ -41,15 +43,6 @@ class Choices:
                 raise InputError(f"Shear must be from 0 to {MAX_SHEAR_KT} kt, not {shear_kt}.")
 
 
-def number_in_turn(key: int) -> int:
-    """For a desk storm with no ATCF id. The test numbers go in turn, so that one week's storms differ."""
-    from forecasting.desk import listing  # A plain forecast needs neither.
-    from forecasting.products.adeck import TEST_NUMBERS
-
-    with Desk().reading() as db:
-        return TEST_NUMBERS[listing.storms_before(db, key) % len(TEST_NUMBERS)]
-
-
 @dataclass(frozen=True)
 class Prepared:
     """All that a forecast is made from."""
@@ -61,15 +54,6 @@ class Prepared:
     options: ReadOptions | None
     entries: dict[str, Entry]
     """The desk's storms by id, from before `tracks` were loaded. Empty unless the forecast may be kept."""
-    is_from_files: bool
-
-    def atcf_number(self, chosen: int | None = None) -> int | None:
-        """The chosen number for an a-deck, or else a desk storm's own test number. None leaves the usual numbers."""
-        storms = self.starts.fixes.drop_duplicates("storm")
-        if chosen is not None or self.is_from_files or len(storms) > 1 or storms["atcf_id"].item():
-            return chosen
-        found = catalogue.find(Desk(), storms["storm"].item())
-        return number_in_turn(found.key) if isinstance(found, Entry) else None
 
     def predict(self) -> Forecast:
         return predict(self.starts, self.method, model=self.model)
@@ -84,13 +68,12 @@ def _check_are_loaded(aids: Sequence[str], found: Starts) -> None:
             )
 
 
-def find_starts(tracks: Tracks, at: str | datetime | None, every_fix: bool, choices: Choices | None = None) -> Starts:
+def find_starts(tracks: Tracks, at: pd.Timestamp | None, every_fix: bool, choices: Choices | None = None) -> Starts:
     if at is not None and every_fix:
         raise InputError("Choose either one start time or every fix.")
     choices = choices or Choices()
-    time = None if at is None else utc(at)
     without = [choices.without] if isinstance(choices.without, str) else choices.without
-    found = starts(tracks, time, every_fix=every_fix, follow_tracks=choices.follow_tracks, without=without)
+    found = starts(tracks, at, every_fix=every_fix, follow_tracks=choices.follow_tracks, without=without)
     _check_are_loaded(without, found)
     if choices.shear_kt is None and choices.later_shear_kt is None:
         return found
@@ -118,12 +101,12 @@ def prepare(
         may_keep: The forecast may be drafted or issued, so the desk must be able to tell if a storm changes meanwhile.
     """
     entries = catalogue.desk_entries(Desk()) if may_keep and sources is None else []
+    time = None if at is None else utc(at)
     if archive:
         tracks = catalogue.bundled_tracks(Desk())
     else:
-        time = None if at is None else utc(at)
         runs_within = None if every_fix else MAX_AGE
         tracks = load_tracks(sources, storm=storm, agency=agency, options=options, at=time, runs_within=runs_within)
-    found = find_starts(tracks, at, every_fix, choices)
+    found = find_starts(tracks, time, every_fix, choices)
     by_id = {entry.storm: entry for entry in entries}
-    return Prepared(tracks, found, method, opened(model), options, by_id, is_from_files=sources is not None)
+    return Prepared(tracks, found, method, opened(model), options, by_id)

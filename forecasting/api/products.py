@@ -8,6 +8,7 @@ from forecasting.api.preparing import Choices, prepare
 from forecasting.api.tracks import Sources
 from forecasting.forecasts.predict import Forecast
 from forecasting.model_files.model import Model
+from forecasting.products import adeck
 from forecasting.products.formats import FILE_TYPES, Form, text_of
 from forecasting.products.units import ExportUnits
 from forecasting.reading.options import ReadOptions
@@ -20,8 +21,10 @@ def product(made: Forecast, tracks: Tracks, form: Form, units: ExportUnits, atcf
     """One product of a forecast that was made from `tracks`. Only the briefing loads Plotly."""
     if form not in FILE_TYPES:
         raise InputError(f"There is no format {form!r}. Choose from {', '.join(FILE_TYPES)}.")
+    if form == "atcf":
+        return adeck.to_adeck(made.table(), adeck.storm_numbers(made.starts.fixes, tracks.turns, atcf_number))
     if form != "briefing":
-        return text_of(made, form, units, atcf_number)
+        return text_of(made, form, units)
     if len(made.starts) != 1:
         raise InputError(f"A briefing is of one forecast, and there are {len(made.starts):,}. Choose a storm and time.")
     return str(resources.app_module("handout").briefing_of(made, tracks, units))
@@ -66,4 +69,4 @@ def export(
         options=options,
         choices=Choices(without),
     )
-    return product(prepared.predict(), prepared.tracks, form, units or ExportUnits(), prepared.atcf_number(atcf_number))
+    return product(prepared.predict(), prepared.tracks, form, units or ExportUnits(), atcf_number)

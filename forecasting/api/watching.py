@@ -61,10 +61,10 @@ def _texts(storm: str, units: ExportUnits) -> dict[str, str]:
         log.warning(
             "%s starts from %s, which is in the future. If the date is wrong, remove that fix.", storm, iso(fix.time)
         )
-    texts, atcf_number = {}, prepared.atcf_number()
+    texts = {}
     for form, file_type in FILE_TYPES.items():
         try:
-            texts[file_type.extension] = product(made, prepared.tracks, form, units, atcf_number)
+            texts[file_type.extension] = product(made, prepared.tracks, form, units)
         except InputError as error:
             log.warning("%s has no %s file. %s", storm, file_type.extension, error.problem)
     return texts

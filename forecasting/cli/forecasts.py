@@ -63,33 +63,28 @@ def _for_the_eye(table: pd.DataFrame, units: ExportUnits) -> pd.DataFrame:
 
 
 def _adeck_numbers(prepared: Prepared, chosen: int | None) -> dict[str, int]:
-    from forecasting.products.formats import atcf_numbers
+    from forecasting.products.adeck import storm_numbers
 
-    return atcf_numbers(prepared.starts.fixes, prepared.atcf_number(chosen))
-
-
-def _print_adeck(table: pd.DataFrame, prepared: Prepared, chosen: int | None) -> None:
-    from forecasting.products.adeck import to_adeck
-
-    numbers = _adeck_numbers(prepared, chosen)
-    sys.stdout.write(to_adeck(table, numbers))
-    if (table["p_dissipated"] > 0.5).any():
-        note("The lines end once a system is more likely gone than not.")
+    fixes = prepared.starts.fixes
+    numbers = storm_numbers(fixes, prepared.tracks.turns, chosen)
     if chosen is None:
-        fixes = prepared.starts.fixes
         for storm in fixes.loc[fixes["atcf_id"] == "", "storm"].unique():
             note(
                 f"{storm} has no ATCF id, so it goes by the test number {numbers[storm]}. --atcf-number gives another."
             )
+    return numbers
+
+
+def _print_adeck(table: pd.DataFrame, numbers: dict[str, int]) -> None:
+    from forecasting.products.adeck import to_adeck
+
+    sys.stdout.write(to_adeck(table, numbers))
+    if (table["p_dissipated"] > 0.5).any():
+        note("The lines end once a system is more likely gone than not.")
 
 
 def _print(
-    made: list[Forecast],
-    prepared: Prepared,
-    subtask: forecasts.Subtask,
-    form: Output,
-    units: ExportUnits,
-    atcf_number: int | None,
+    made: list[Forecast], prepared: Prepared, subtask: forecasts.Subtask, form: Output, units: ExportUnits
 ) -> None:
     if form == "geojson" or form == "briefing":
         from forecasting.api.products import product
@@ -97,10 +92,7 @@ def _print(
         print_document(product(made[0], prepared.tracks, form, units))
         return
     table = forecasts.tabulate(made, subtask, units)
-    if form == "atcf":
-        _print_adeck(table, prepared, atcf_number)
-    else:
-        print_table(_for_the_eye(table, units) if form == "table" else table, form)
+    print_table(_for_the_eye(table, units) if form == "table" else table, form)
 
 
 def _check_issuable(storm: str | None, *, is_one_kept_start: bool, is_trial: bool) -> None:
@@ -201,8 +193,8 @@ def forecast(
         archive=archive,
         may_keep=issue or bool(edits),
     )
-    if form == "atcf":
-        _adeck_numbers(prepared, atcf_number)  # Refuses a wrong number before anything is issued.
+    # A wrong number is refused before anything is issued.
+    adeck_numbers = _adeck_numbers(prepared, atcf_number) if form == "atcf" else {}
 
     fixes_used = subtask if subtask is None or subtask == "all" else int(subtask)
     if edits:
@@ -211,7 +203,10 @@ def forecast(
         made = forecasts.by_subtask(prepared, fixes_used, noted=not every_fix)
         if issue:
             _issue(prepared)
-    _print(made, prepared, fixes_used, form, units, atcf_number)
+    if form == "atcf":
+        _print_adeck(forecasts.tabulate(made, fixes_used, units), adeck_numbers)
+    else:
+        _print(made, prepared, fixes_used, form, units)
 
 
 @with_reading_options

@@ -231,6 +231,18 @@ def kept_fixes(desk: Desk, key: int, agency: str | None = None, factor: float | 
         return working.working_tracks(loading.record(db, {key: str(key)}), agency, factor).fixes
 
 
+def _turns(db: sqlite3.Connection, storm_of: dict[int, str]) -> dict[str, int]:
+    """Removed and merged storms count too, so that a storm's turn never changes."""
+    keys = db.execute("SELECT key FROM storms ORDER BY key")
+    return {storm_of[key]: turn for turn, [key] in enumerate(keys) if key in storm_of}
+
+
+def turns(desk: Desk, storm_of: dict[int, str]) -> dict[str, int]:
+    """`Tracks.turns` of the storms with these keys, under these ids."""
+    with desk.reading() as db:
+        return _turns(db, storm_of)
+
+
 def _guidance_within(
     db: sqlite3.Connection, storm_of: dict[int, str], spans: cycles.Spans | None, until: float = math.inf
 ) -> pd.DataFrame:
@@ -294,10 +306,11 @@ def desk_tracks(
         if runs_within is not None:
             spans = _spans_before_last_fix(found.fixes, storm_of, at, runs_within)
         points = _guidance_within(db, storm_of, spans)
+        turn_of = _turns(db, storm_of)
     factor_of = dict.fromkeys(storm_of.values(), factor or OVERALL_FACTOR)
     first_fixes = found.fixes.drop_duplicates("storm")
     factor_of |= dict(zip(first_fixes["storm"], first_fixes["factor"], strict=True))
-    return replace(found, guidance=working.with_knots(points, factor_of))
+    return replace(found, guidance=working.with_knots(points, factor_of), turns=turn_of)
 
 
 def final_tracks(desk: Desk, *, worldwide: bool = False) -> pd.DataFrame:

@@ -31,11 +31,6 @@ def new_key(db: sqlite3.Connection, born: pd.Timestamp) -> int:
     return key
 
 
-def storms_before(db: sqlite3.Connection, key: int) -> int:
-    """How many storms were entered before this one, whatever has become of them."""
-    return db.execute("SELECT count(*) FROM storms WHERE key < ?", (key,)).fetchone()[0]
-
-
 def _claims(db: sqlite3.Connection, words: Iterable[str]) -> dict[int, Claim]:
     """Of the kept storms, those that want one of these ids or bear it as a name, in any case."""
     plain = {word.casefold() for word in words if word}

@@ -1,5 +1,7 @@
 """Forecasts as ATCF a-deck lines."""
 
+from collections.abc import Collection, Mapping
+
 import pandas as pd
 
 from forecasting.methods import METHODS
@@ -10,13 +12,35 @@ TEST_NUMBERS = range(80, 90)
 _NOWHERE = "  0N,    0W"
 
 
-def storm_numbers(atcf_ids: dict[str, str]) -> dict[str, int]:
-    """Each storm's ATCF number. One that has none takes a test number, which no real storm can have."""
-    unnumbered = [storm for storm, atcf_id in atcf_ids.items() if not atcf_id]
-    if len(unnumbered) > len(TEST_NUMBERS):
-        raise InputError(f"An a-deck needs storm numbers, and {len(unnumbered)} storms have none. Choose one storm.")
-    numbered = {storm: int(atcf_id[2:4]) for storm, atcf_id in atcf_ids.items() if atcf_id}
-    return numbered | dict(zip(unnumbered, TEST_NUMBERS, strict=False))
+def _test_number(turn: int, taken: Collection[int]) -> int:
+    """The one whose turn it is, or else the next that is free."""
+    first = turn % len(TEST_NUMBERS)
+    return next(number for number in (*TEST_NUMBERS[first:], *TEST_NUMBERS[:first]) if number not in taken)
+
+
+def _usual_numbers(atcf_ids: Mapping[str, str], turns: Mapping[str, int]) -> dict[str, int]:
+    turn_of = {storm: turns.get(storm, 0) for storm, atcf_id in atcf_ids.items() if not atcf_id}
+    if len(turn_of) > len(TEST_NUMBERS):
+        raise InputError(f"An a-deck needs storm numbers, and {len(turn_of)} storms have none. Choose one storm.")
+    test_numbers: dict[str, int] = {}
+    for storm in sorted(turn_of, key=turn_of.__getitem__, reverse=True):  # Of two with one number, the newer keeps it.
+        test_numbers[storm] = _test_number(turn_of[storm], test_numbers.values())
+    return {storm: int(atcf_id[2:4]) for storm, atcf_id in atcf_ids.items() if atcf_id} | test_numbers
+
+
+def storm_numbers(fixes: pd.DataFrame, turns: Mapping[str, int], chosen: int | None = None) -> dict[str, int]:
+    """The number under which each storm goes in an a-deck: the chosen one, or else that of its ATCF id.
+
+    A storm with neither takes a test number, which no real storm can have. `turns` are those of `Tracks`.
+    """
+    atcf_ids = dict(zip(fixes["storm"], fixes["atcf_id"], strict=True))
+    if chosen is None:
+        return _usual_numbers(atcf_ids, turns)
+    if chosen not in range(1, 100):
+        raise InputError(f"An ATCF number is from 1 to 99, not {chosen}.")
+    if len(atcf_ids) > 1:
+        raise InputError(f"An ATCF number is for one storm, and there are {len(atcf_ids)}. Choose one storm.")
+    return dict.fromkeys(atcf_ids, int(chosen))
 
 
 def _position(lat: float, lon: float) -> str:

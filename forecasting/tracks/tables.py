@@ -4,7 +4,7 @@ Time is in UTC, and longitude runs from -180 to 180. `wind_kt` is always in 1-mi
 `wind`, `unit` and `minutes`, which say what was given.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -85,12 +85,15 @@ class Tracks:
     guidance: pd.DataFrame = field(default_factory=GUIDANCE.empty)
     environment: pd.DataFrame = field(default_factory=ENVIRONMENT.empty)
     notes: tuple[Note, ...] = ()
+    turns: Mapping[str, int] = field(default_factory=dict)
+    """For each storm that is on the desk, how many were entered there before it."""
 
     def only(self, storms: Iterable[str]) -> "Tracks":
         wanted = set(storms)
         tables = self.fixes, self.guidance, self.environment
         fixes, guidance, environment = (table[table["storm"].isin(wanted)].reset_index(drop=True) for table in tables)
-        return Tracks(fixes, guidance, environment, tuple(note for note in self.notes if note.subject in wanted))
+        notes = tuple(note for note in self.notes if note.subject in wanted)
+        return Tracks(fixes, guidance, environment, notes, self.turns)
 
     def listing(self) -> pd.DataFrame:
         """Each storm's fixes by time, then its guidance by run and aid. Shear stands on the row of its time and aid."""

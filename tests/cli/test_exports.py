@@ -12,6 +12,7 @@ from app.parts.forecast import exporter
 from app.snapshots.case import Case
 from app.snapshots.storm import Storm
 from forecasting.api.browsing import Recipe
+from forecasting.products import adeck
 from forecasting.products.formats import text_of
 from forecasting.tracks.units import AUSTRALIA, SAFFIR_SIMPSON
 from tests import samples
@@ -90,6 +91,21 @@ def test_a_chosen_atcf_number(run, deck):
     assert {line[:7] for line in run("forecast", deck, "--format", "atcf", "--atcf-number", 9).out.splitlines()} == {
         "SH, 09,"
     }
+
+
+def test_desk_storms_keep_their_test_numbers_in_any_company(run):
+    for number, storm in enumerate(("Cora", "Bina", "Abel")):
+        forecasting.import_files(samples.track(2, storm=storm, lon=60 + 30 * number))
+    run("remove", "Cora")
+    alone = {storm: forecasting.export("atcf", storm=storm) for storm in ("Bina", "Abel")}
+    assert [lines[:6] for lines in alone.values()] == ["SH, 81", "SH, 82"]
+    assert sorted(run("forecast", "--format", "atcf").out.splitlines()) == sorted("".join(alone.values()).splitlines())
+
+
+def test_two_storms_in_one_adeck_never_share_a_test_number():
+    fixes = pd.DataFrame({"storm": ["old", "new", "real"], "atcf_id": ["", "", "SH072027"]})
+    assert adeck.storm_numbers(fixes, {"old": 9, "new": 19, "real": 29}) == {"old": 80, "new": 89, "real": 7}
+    assert adeck.storm_numbers(fixes, {}) == {"old": 80, "new": 81, "real": 7}
 
 
 @pytest.mark.parametrize(

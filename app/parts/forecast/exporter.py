@@ -10,10 +10,12 @@ from uuid import uuid4
 import streamlit as st
 
 from forecasting.api.browsing import Recipe
-from forecasting.api.preparing import number_in_turn
+from forecasting.desk import catalogue
+from forecasting.desk.database import Desk
 from forecasting.own_forecast.forecast import maker
 from forecasting.predictors.inputs import SUBTASKS
-from forecasting.products.formats import FILE_TYPES, Form, atcf_numbers, text_of
+from forecasting.products import adeck
+from forecasting.products.formats import FILE_TYPES, Form, text_of
 from forecasting.products.units import ExportUnits
 
 from ...display import Display
@@ -55,9 +57,9 @@ def _send(text: str, name: str, mime: str) -> None:
 
 
 def _usual_number(case: Case) -> int:
-    if case.storm.kept and not case.fix["atcf_id"]:
-        return number_in_turn(case.storm.kept.entry.key)
-    [number] = atcf_numbers(case.start.fixes).values()
+    kept = case.storm.kept
+    turns = catalogue.turns(Desk(), {kept.entry.key: case.fix["storm"]}) if kept else {}
+    [number] = adeck.storm_numbers(case.start.fixes, turns).values()
     return max(number, 1)
 
 
@@ -71,7 +73,7 @@ def _adeck(case: Case, units: ExportUnits) -> None:
         typed[storm] = st.session_state[key]
 
     st.session_state[key] = number = typed.get(storm) or _usual_number(case)
-    lines = text_of(case.forecast, "atcf", units, number)
+    lines = adeck.to_adeck(case.forecast.table(), {case.fix["storm"]: number})
     st.number_input("ATCF number (80–89 are tests)", 1, 99, key=key, on_change=keep)
     if st.button("A-deck", key="download atcf", width="stretch"):
         _send(lines, file_name(case, "atcf", units), FILE_TYPES["atcf"].mime)
