@@ -47,7 +47,7 @@ def main(
     data: Annotated[Path | None, typer.Option(help="The folder of real agency files.")] = None,
     seed: int = 0,
     sizes: Annotated[int, typer.Option(min=1, max=len(SIZES), help="How many sizes, from the smallest.")] = len(SIZES),
-    form: output.FormatOption = output.Format.table,
+    form: Annotated[output.Format, typer.Option("--format")] = output.Format.table,
 ) -> None:
     if unknown := set(groups or ()) - set(GROUPS):
         raise typer.BadParameter(f"There is no group {', '.join(sorted(unknown))}. Choose from {', '.join(GROUPS)}.")

@@ -39,7 +39,7 @@ def wait_for(is_done: Callable[[], bool], failure: str) -> None:
 def _printed(storm: str, command: str, form: str) -> str:
     output = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
     with redirect_stdout(output), redirect_stderr(io.StringIO()):
-        cli.build(command)([command, "--storm", storm, "--format", form], standalone_mode=False)
+        cli.cyclocast([command, "--storm", storm, "--format", form], standalone_mode=False)
     return _PASSING.sub("", output.buffer.getvalue().decode())
 
 

@@ -7,6 +7,9 @@ import sys
 from forecasting.support.errors import InputError
 from forecasting.support.startup import without_collection
 
+_INTERRUPTED = 130
+"""The exit code after Ctrl-C."""
+
 
 def _allow_any_name() -> None:
     """Accented names must pass through arguments, paths and output, whatever the locale."""
@@ -16,17 +19,22 @@ def _allow_any_name() -> None:
         sys.stdout.reconfigure(errors="replace")
 
 
-def _run() -> None:
+def _run() -> int:
+    """Gives the exit code."""
     with without_collection():
-        from forecasting import cli
-        from forecasting.cli import output
+        import click
 
-        command = cli.chosen(sys.argv[1:])
+        from forecasting.cli import cyclocast, output
     try:
-        command()
+        return cyclocast(prog_name="cyclocast", standalone_mode=False) or 0
     except InputError as error:
         output.note(f"Error: {output.error_text(error)}")
-        sys.exit(1)
+        return 1
+    except click.ClickException as misuse:
+        misuse.show()
+        return misuse.exit_code
+    except click.Abort:
+        return _INTERRUPTED
     finally:
         sys.stdout.flush()
 
@@ -34,9 +42,9 @@ def _run() -> None:
 def main() -> None:
     _allow_any_name()
     try:
-        _run()
+        sys.exit(_run())
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(_INTERRUPTED)
     except MemoryError:
         sys.exit("Error: there is not enough memory for this input. Split it.")
     except OSError as error:

@@ -1,14 +1,11 @@
 """The `cyclocast` command."""
 
-import sys
-from collections.abc import Callable, Sequence
-from functools import partial
 from importlib import import_module
-from typing import Annotated, Any
 
-import typer
+import click
 
-from forecasting.cli import output, plain_options
+from forecasting.cli import output
+from forecasting.support.startup import without_collection
 
 COMMANDS = {
     "serve": "serve.serve",
@@ -40,56 +37,37 @@ COMMANDS = {
     "train": "train.train",
     "verify": "verify.verify",
     "season": "season.season",
-    "experiment": "experiment.app",
+    "experiment": "experiment.experiment",
 }
 
 
-def start(
-    context: typer.Context,
-    all_notes: Annotated[bool, typer.Option("--all-notes", help="Print every note, however many.")] = False,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
+def _load(name: str) -> click.Command:
+    module, attribute = COMMANDS[name].split(".")
+    with without_collection():
+        return getattr(import_module(f"forecasting.cli.{module}"), attribute)
+
+
+class _LazyGroup(click.Group):
+    """Imports only the subcommand that is asked for, since importing them all is slow."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+
+@click.group(
+    cls=_LazyGroup, invoke_without_command=True, context_settings={"show_default": True, "max_content_width": 120}
+)
+@click.option("--all-notes", is_flag=True, help="Print every note, however many.")
+@click.version_option(package_name="cyclocast", message="%(version)s", help="Print the version.")
+@click.pass_context
+def cyclocast(context: click.Context, all_notes: bool) -> None:
     """Tropical-cyclone intensity guidance. With no command, open the dashboard."""
-    if version:
-        print(import_module("importlib.metadata").version("cyclocast"))
-        raise typer.Exit
     if context.invoked_subcommand is None:
-        import_module("forecasting.cli.serve").serve()
+        context.invoke(_load("serve"))
     elif context.invoked_subcommand == "watch":
         context.with_resource(output.notes(unlimited=True, timed=True))
     elif context.invoked_subcommand != "serve":
         context.with_resource(output.notes(all_notes))
-
-
-def _load(name: str) -> Any:
-    module, attribute = COMMANDS[name].split(".")
-    return getattr(import_module(f"forecasting.cli.{module}"), attribute)
-
-
-def build(wanted: str = "") -> typer.Typer:
-    """The command; with only the wanted subcommand if that is one, since loading them all is slow."""
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    app.callback(invoke_without_command=True)(start)
-    for name in [wanted] if wanted in COMMANDS else COMMANDS:
-        command = _load(name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    return app
-
-
-def _run_directly(command: Callable[..., None], arguments: dict[str, Any]) -> None:
-    with output.notes(unlimited=False):
-        command(**arguments)
-    sys.exit(0)
-
-
-def chosen(line: Sequence[str]) -> Callable[[], object]:
-    """What this process's command line asks for, loaded and ready to run. It ends by exiting."""
-    wanted = line[0] if line else ""
-    if wanted == "forecast":  # The one that a forecaster waits for, cycle after cycle.
-        command = _load(wanted)
-        if arguments := plain_options.arguments(command, line[1:]):
-            return partial(_run_directly, command, arguments)
-    return partial(build(wanted), prog_name="cyclocast")

@@ -1,23 +1,25 @@
 """The commands that change the desk's storms, and show who changed them."""
 
 import math
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 from forecasting.api import desk, live
-from forecasting.cli.options import Agency, author
-from forecasting.cli.output import Format, FormatOption, note, print_table
+from forecasting.cli.declaring import command, flag, one_of, option
+from forecasting.cli.options import LEDGER_NUMBER, agency_option, author
+from forecasting.cli.output import Format, format_option, note, print_table
+from forecasting.products.units import Unit
 from forecasting.reading.cleaning import check_shear
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing import quantities
 from forecasting.support.errors import InputError
 
-DeskStorm = Annotated[str, typer.Argument(help="A desk storm's id, ATCF id or name.")]
-AnyDeskStorm = Annotated[str | None, typer.Argument(help="A desk storm's id, ATCF id or name (otherwise all).")]
-FixTime = Annotated[str, typer.Option(help="The fix's time, such as 2027-01-24T06:00Z.")]
-OnlyFix = Annotated[str | None, typer.Option(help="Only the fix at this time.")]
-Jumps = Annotated[Literal["keep"] | None, typer.Option(help="Go ahead though it makes an impossible jump.")]
+desk_storm = click.argument("storm", help="A desk storm's id, ATCF id or name.")
+any_desk_storm = click.argument("storm", required=False, help="A desk storm's id, ATCF id or name (otherwise all).")
+fix_time_option = option("--at", required=True, help="The fix's time, such as 2027-01-24T06:00Z.")
+only_fix_option = option("--at", help="Only the fix at this time.")
+jumps_option = option("--jumps", type=click.Choice(["keep"]), help="Go ahead though it makes an impossible jump.")
 
 
 def report(change: desk.Change) -> None:
@@ -34,18 +36,30 @@ def _degrees(lat: str | None, lon: str | None, shear_from: str | None) -> tuple[
         raise InputError(f"{error}. Write a position as 14.5S, 178.2E or 172W, and a direction as 300 or NW.") from None
 
 
+@command
+@desk_storm
+@fix_time_option
+@option("--wind", type=float, help="In 1-minute knots, unless told otherwise.")
+@option("--lat", help="Such as 14.5S or -14.5.")
+@option("--lon", help="Such as 178.2E or 172W.")
+@option("--unit", type=one_of(Unit), default="kt", help="The wind's unit.")
+@flag("--ten-minute", help="The wind is a 10-minute mean.")
+@option("--shear", type=float, help="The deep-layer shear, in knots.")
+@option("--shear-from", help="Where it blows from, such as 300 or NW.")
+@agency_option
+@jumps_option
 def fix(
-    storm: DeskStorm,
-    at: FixTime,
-    wind: Annotated[float | None, typer.Option(help="In 1-minute knots, unless told otherwise.")] = None,
-    lat: Annotated[str | None, typer.Option(help="Such as 14.5S or -14.5.")] = None,
-    lon: Annotated[str | None, typer.Option(help="Such as 178.2E or 172W.")] = None,
-    unit: Annotated[Literal["kt", "km/h", "m/s", "mph"], typer.Option(help="The wind's unit.")] = "kt",
-    ten_minute: Annotated[bool, typer.Option("--ten-minute", help="The wind is a 10-minute mean.")] = False,
-    shear: Annotated[float | None, typer.Option(help="The deep-layer shear, in knots.")] = None,
-    shear_from: Annotated[str | None, typer.Option(help="Where it blows from, such as 300 or NW.")] = None,
-    agency: Agency = None,
-    jumps: Jumps = None,
+    storm: str,
+    at: str,
+    wind: float | None,
+    lat: str | None,
+    lon: str | None,
+    unit: Unit,
+    ten_minute: bool,
+    shear: float | None,
+    shear_from: str | None,
+    agency: str | None,
+    jumps: Literal["keep"] | None,
 ) -> None:
     """Add a fix by hand, correct some of its values, or give its shear."""
     north, east, from_deg = _degrees(lat, lon, shear_from)
@@ -60,71 +74,100 @@ def fix(
         report(desk.set_shear(storm, at, shear, from_deg, author=author()))
 
 
-def remove(storm: DeskStorm, at: OnlyFix = None, agency: Agency = None) -> None:
+@command
+@desk_storm
+@only_fix_option
+@agency_option
+def remove(storm: str, at: str | None, agency: str | None) -> None:
     """Take a storm or one fix off the desk."""
     report(desk.remove(storm, at, agency=agency, author=author()))
 
 
-def restore(storm: DeskStorm, at: OnlyFix = None, agency: Agency = None) -> None:
+@command
+@desk_storm
+@only_fix_option
+@agency_option
+def restore(storm: str, at: str | None, agency: str | None) -> None:
     """Bring back a removed storm or fix."""
     report(desk.restore(storm, at, agency=agency, author=author()))
 
 
-def close(storm: DeskStorm) -> None:
+@command
+@desk_storm
+def close(storm: str) -> None:
     """Take a storm off the board of live storms. It stays on the desk."""
     report(live.close(storm, author=author()))
 
 
-def reopen(storm: DeskStorm) -> None:
+@command
+@desk_storm
+def reopen(storm: str) -> None:
     """Let a closed storm be live again."""
     report(live.reopen(storm, author=author()))
 
 
-def rename(storm: DeskStorm, name: Annotated[str, typer.Argument(help="A name, or an ATCF id.")]) -> None:
+@command
+@desk_storm
+@click.argument("name", help="A name, or an ATCF id.")
+def rename(storm: str, name: str) -> None:
     """Name a storm. No later file changes the name."""
     report(desk.rename(storm, name, author=author()))
 
 
-def split(
-    storm: DeskStorm,
-    name: Annotated[str, typer.Argument(help="What to call the new storm.")],
-    at: Annotated[str | None, typer.Option(help="The new storm takes everything from this time onward.")] = None,
-    agency: Annotated[str | None, typer.Option(help="The new storm takes only this agency's fixes.")] = None,
-) -> None:
+@command
+@desk_storm
+@click.argument("name", help="What to call the new storm.")
+@option("--at", help="The new storm takes everything from this time onward.")
+@option("--agency", help="The new storm takes only this agency's fixes.")
+def split(storm: str, name: str, at: str | None, agency: str | None) -> None:
     """Make two storms of one."""
     report(desk.split(storm, name, at=at, agency=agency, author=author()))
 
 
-def merge(
-    storm: DeskStorm, into: Annotated[str, typer.Argument(help="The storm that takes it in.")], jumps: Jumps = None
-) -> None:
+@command
+@desk_storm
+@click.argument("into", help="The storm that takes it in.")
+@jumps_option
+def merge(storm: str, into: str, jumps: Literal["keep"] | None) -> None:
     """Make one storm of two. The second keeps its id, name and working track."""
     report(desk.merge(storm, into, options=ReadOptions(jumps=jumps), author=author()))
 
 
-def choose_track(storm: DeskStorm, agency: Annotated[str, typer.Argument(help="Such as JTWC, FMS or own.")]) -> None:
+@command
+@desk_storm
+@click.argument("agency", help="Such as JTWC, FMS or own.")
+def choose_track(storm: str, agency: str) -> None:
     """Choose whose fixes a storm is forecast from."""
     report(desk.choose_track(storm, agency, author=author()))
 
 
-def history(storm: DeskStorm, form: FormatOption = Format.table) -> None:
+@command
+@desk_storm
+@format_option
+def history(storm: str, form: Format) -> None:
     """Print every version of a storm's fixes, and which are in force."""
     print_table(desk.history(storm), form)
 
 
-def changes(storm: AnyDeskStorm = None, form: FormatOption = Format.table) -> None:
+@command
+@any_desk_storm
+@format_option
+def changes(storm: str | None, form: Format) -> None:
     """List who did what, with the numbers that `undo` takes."""
     print_table(desk.changes(storm), form)
 
 
-def undo(
-    change: Annotated[int, typer.Argument(min=1, max=2**62, help="Its number, from `cyclocast changes`.")],
-) -> None:
+@command
+@click.argument("change", type=LEDGER_NUMBER, help="Its number, from `cyclocast changes`.")
+def undo(change: int) -> None:
     """Undo one change. Later changes stand."""
     note(str(desk.undo(change, author=author())))
 
 
-def conflicts(storm: AnyDeskStorm = None, form: FormatOption = Format.table) -> None:
+@command
+@any_desk_storm
+@format_option
+def conflicts(storm: str | None, form: Format) -> None:
     """List the hand edits that a later file or another person contradicts."""
     if (table := desk.conflicts(storm)).empty and form == Format.table:
         note("There are no conflicts.")
@@ -132,21 +175,19 @@ def conflicts(storm: AnyDeskStorm = None, form: FormatOption = Format.table) -> 
         print_table(table, form)
 
 
-def settle(
-    storm: DeskStorm,
-    at: FixTime,
-    accept: Annotated[
-        bool, typer.Option("--accept/--dismiss", help="Take the rival's values, or keep those in force.")
-    ],
-) -> None:
+@command
+@desk_storm
+@fix_time_option
+@option("--accept/--dismiss", required=True, help="Take the rival's values, or keep those in force.")
+def settle(storm: str, at: str, accept: bool) -> None:
     """Settle a conflict over a fix."""
     report(desk.settle(storm, at, accept=accept, author=author()))
 
 
-def backup(
-    path: Annotated[str, typer.Argument(help="The backup file, or a folder to write one in.")],
-    restore: Annotated[bool, typer.Option("--restore", help="Make this backup the desk.")] = False,
-) -> None:
+@command
+@click.argument("path", help="The backup file, or a folder to write one in.")
+@flag("--restore", help="Make this backup the desk.")
+def backup(path: str, restore: bool) -> None:
     """Copy the desk to a file, or back. Others can go on working meanwhile."""
     if not restore:
         note(f"Backed up the desk to {desk.back_up(path)}.")

@@ -4,43 +4,48 @@ Issuing and the exports are imported where they are used, so that a plain foreca
 """
 
 import sys
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
 
+import click
 import pandas as pd
-import typer
 
 from forecasting import methods
 from forecasting.api import forecasts
 from forecasting.api.preparing import Choices, Forecast, Prepared, prepare
 from forecasting.cli import own_forecast
+from forecasting.cli.declaring import command, flag, one_of, option
 from forecasting.cli.options import (
-    Agency,
-    At,
-    Files,
-    ModelPath,
-    OutScale,
-    OutTenMinute,
-    OutUnit,
-    Storm,
+    EXPORTS,
+    agency_option,
+    at_option,
     author,
-    with_reading_options,
+    every_fix_option,
+    files_argument,
+    model_option,
+    out_ten_minute_option,
+    out_unit_option,
+    reading_options,
+    scale_option,
+    storm_option,
 )
-from forecasting.cli.output import Format, FormatOption, note, print_document, print_table, print_tables
-from forecasting.products.units import ExportUnits
+from forecasting.cli.output import Format, format_option, note, print_document, print_table, print_tables
+from forecasting.products.units import ExportUnits, ScaleName, Unit
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 
-Method = Annotated[
-    str | None, typer.Option(help=f"One of {', '.join(methods.ALL)} (otherwise the consensus where there is guidance).")
-]
-Without = Annotated[list[str] | None, typer.Option(help="An aid whose model is to be left out; repeat it for several.")]
-TrialShear = Annotated[float | None, typer.Option(help="Try this present shear, in knots. It is not saved.")]
-LaterShear = Annotated[
-    float | None, typer.Option(help="Try shear that reaches so many knots in a day, and stays there.")
-]
-AtcfNumber = Annotated[
-    int | None, typer.Option(help="The storm's number in an a-deck, in place of its own.", rich_help_panel="Exports")
-]
+method_option = option(
+    "--method", help=f"One of {', '.join(methods.ALL)} (otherwise the consensus where there is guidance)."
+)
+without_option = option("--without", multiple=True, help="An aid whose model is to be left out; repeat it for several.")
+own_track_option = flag("--own-track", help="Extrapolate the track even if guidance gives one.")
+shear_option = option("--shear", type=float, help="Try this present shear, in knots. It is not saved.")
+later_shear_option = option(
+    "--later-shear", type=float, help="Try shear that reaches so many knots in a day, and stays there."
+)
+
+SubtaskWord = Literal["1", "2", "3", "5", "7", "all"]
 Output = Literal["table", "csv", "json", "atcf", "geojson", "briefing"]
 
 
@@ -128,39 +133,61 @@ def _check_output(form: Output, units: ExportUnits, atcf_number: int | None, sub
         raise InputError(f"--format {form} holds one forecast for each start. Choose one subtask.")
 
 
-@with_reading_options
+@command
+@files_argument
+@storm_option
+@at_option
+@every_fix_option
+@option("--subtask", type=one_of(SubtaskWord), help="Fixes to use (otherwise the most possible).")
+@method_option
+@without_option
+@shear_option
+@later_shear_option
+@model_option
+@agency_option
+@flag("--archive", help="Forecast every bundled storm.")
+@own_track_option
+@flag("--issue", help="Keep a desk storm's forecast, to verify later.")
+@own_forecast.wind_option
+@own_forecast.track_option
+@own_forecast.position_option
+@own_forecast.start_from_option
+@own_forecast.draft_option
+@own_forecast.discard_option
+@own_forecast.aid_name_option
+@option("--format", "form", type=one_of(Output), default="table", section=EXPORTS, help="What to write.")
+@out_unit_option
+@out_ten_minute_option
+@scale_option
+@option("--atcf-number", type=int, section=EXPORTS, help="The storm's number in an a-deck, in place of its own.")
+@reading_options
 def forecast(
-    files: Files = None,
-    storm: Storm = None,
-    at: At = None,
-    every_fix: Annotated[bool, typer.Option("--every-fix", help="Start from every fix.")] = False,
-    subtask: Annotated[
-        Literal["1", "2", "3", "5", "7", "all"] | None, typer.Option(help="Fixes to use (otherwise the most possible).")
-    ] = None,
-    method: Method = None,
-    without: Without = None,
-    shear: TrialShear = None,
-    later_shear: LaterShear = None,
-    model: ModelPath = None,
-    agency: Agency = None,
-    archive: Annotated[bool, typer.Option("--archive", help="Forecast every bundled storm.")] = False,
-    own_track: Annotated[
-        bool, typer.Option("--own-track", help="Extrapolate the track even if guidance gives one.")
-    ] = False,
-    issue: Annotated[bool, typer.Option("--issue", help="Keep a desk storm's forecast, to verify later.")] = False,
-    wind: own_forecast.Winds = None,
-    track: own_forecast.Track = None,
-    position: own_forecast.Positions = None,
-    start_from: own_forecast.StartFrom = None,
-    draft: own_forecast.Draft = False,
-    discard_draft: own_forecast.Discard = False,
-    aid_name: own_forecast.AidName = None,
-    form: Annotated[Output, typer.Option("--format", rich_help_panel="Exports")] = "table",
-    out_unit: OutUnit = "kt",
-    out_ten_minute: OutTenMinute = False,
-    scale: OutScale = None,
-    atcf_number: AtcfNumber = None,
-    *,
+    files: Sequence[Path],
+    storm: str | None,
+    at: str | None,
+    every_fix: bool,
+    subtask: SubtaskWord | None,
+    method: str | None,
+    without: Sequence[str],
+    shear: float | None,
+    later_shear: float | None,
+    model: Path | None,
+    agency: str | None,
+    archive: bool,
+    own_track: bool,
+    issue: bool,
+    wind: Sequence[str],
+    track: str | None,
+    position: Sequence[str],
+    start_from: str | None,
+    draft: bool,
+    discard_draft: bool,
+    aid_name: str | None,
+    form: Output,
+    out_unit: Unit,
+    out_ten_minute: bool,
+    scale: ScaleName | None,
+    atcf_number: int | None,
     options: ReadOptions,
 ) -> None:
     """Forecast the storms in files, one kept storm, or all those on the desk."""
@@ -189,7 +216,7 @@ def forecast(
         model=model,
         agency=agency,
         options=options,
-        choices=Choices(without or (), shear, later_shear, follow_tracks=not own_track),
+        choices=Choices(without, shear, later_shear, follow_tracks=not own_track),
         archive=archive,
         may_keep=issue or bool(edits),
     )
@@ -209,20 +236,31 @@ def forecast(
         _print(made, prepared, fixes_used, form, units)
 
 
-@with_reading_options
+@command
+@files_argument
+@storm_option
+@at_option
+@method_option
+@without_option
+@shear_option
+@later_shear_option
+@model_option
+@agency_option
+@option("--table", type=click.Choice(["drivers", "aids", "similar"]), help="Print only this table.")
+@format_option
+@reading_options
 def explain(
-    files: Files = None,
-    storm: Storm = None,
-    at: At = None,
-    method: Method = None,
-    without: Without = None,
-    shear: TrialShear = None,
-    later_shear: LaterShear = None,
-    model: ModelPath = None,
-    agency: Agency = None,
-    table: Annotated[Literal["drivers", "aids", "similar"] | None, typer.Option(help="Print only this table.")] = None,
-    form: FormatOption = Format.table,
-    *,
+    files: Sequence[Path],
+    storm: str | None,
+    at: str | None,
+    method: str | None,
+    without: Sequence[str],
+    shear: float | None,
+    later_shear: float | None,
+    model: Path | None,
+    agency: str | None,
+    table: str | None,
+    form: Format,
     options: ReadOptions,
 ) -> None:
     """Show what drives a forecast, in knots; what each aid counts for; and the most similar past storms."""
@@ -234,7 +272,7 @@ def explain(
         model=model,
         agency=agency,
         options=options,
-        without=without or (),
+        without=without,
         shear_kt=shear,
         later_shear_kt=later_shear,
     )

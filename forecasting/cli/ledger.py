@@ -1,16 +1,15 @@
 """`cyclocast issued` and `cyclocast withdraw`."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from forecasting.api import issuing
+from forecasting.cli.declaring import command
 from forecasting.cli.desk import report
-from forecasting.cli.options import Storm, author
-from forecasting.cli.output import Format, FormatOption, note, print_table
+from forecasting.cli.options import LEDGER_NUMBER, author, storm_option
+from forecasting.cli.output import Format, format_option, note, print_table
 from forecasting.support.wording import iso
 
-_NUMBER = typer.Argument(min=1, max=2**62, help="A forecast's number in the ledger.")
+_NUMBER_HELP = "A forecast's number in the ledger."
 
 
 def _describe(found: issuing.IssuedForecast) -> None:
@@ -22,9 +21,11 @@ def _describe(found: issuing.IssuedForecast) -> None:
     note(found.made_from)
 
 
-def issued(
-    number: Annotated[int | None, _NUMBER] = None, storm: Storm = None, form: FormatOption = Format.table
-) -> None:
+@command
+@click.argument("number", type=LEDGER_NUMBER, required=False, help=_NUMBER_HELP)
+@storm_option
+@format_option
+def issued(number: int | None, storm: str | None, form: Format) -> None:
     """List the issued forecasts, or show one against what happened."""
     if number is None:
         print_table(issuing.issued(storm), form)
@@ -34,6 +35,8 @@ def issued(
     print_table(found.by_lead, form)
 
 
-def withdraw(number: Annotated[int, _NUMBER]) -> None:
+@command
+@click.argument("number", type=LEDGER_NUMBER, help=_NUMBER_HELP)
+def withdraw(number: int) -> None:
     """Leave an issued forecast out of the scores. It stays in the ledger."""
     report(issuing.withdraw(number, author=author()))

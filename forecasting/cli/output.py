@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from forecasting.cli.declaring import option
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress
 from forecasting.tracks.notes import Code, Note
@@ -30,7 +31,9 @@ class Format(StrEnum):
     json = "json"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+format_option = option(
+    "--format", "form", type=click.Choice(Format), default=Format.table, help="How to print the result."
+)
 
 
 def print_table(table: "pd.DataFrame", form: str) -> None:

@@ -4,11 +4,12 @@ Each function imports what it calls, so that a plain forecast does not wait for 
 """
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 from forecasting.api.preparing import Forecast, Prepared
+from forecasting.cli.declaring import option
 from forecasting.cli.options import author
 from forecasting.cli.output import note
 from forecasting.support.errors import InputError
@@ -21,26 +22,29 @@ _LEAD_AND_VALUE = re.compile(r"\s*\+?(?P<lead_h>\d{1,4})\s*h?\s*=(?P<value>.*)")
 _BETWEEN_LAT_AND_LON = re.compile(r"\s*[,;/]\s*|\s+")
 
 
-def _option(explanation: str, *names: str) -> Any:
-    return typer.Option(*names, help=explanation, rich_help_panel="My forecast")
+_option = partial(option, section="My forecast")
+wind_option = _option(
+    "--wind",
+    multiple=True,
+    help="Your wind at a lead, such as 24=95, in --unit and --ten-minute; repeat it for several.",
+)
+track_option = _option("--track", help="A loaded aid whose track to follow, or `extrapolated`.")
+position_option = _option(
+    "--position", multiple=True, help="Your position at a lead, such as 48=17.5S,178.2W; repeat it too."
+)
+start_from_option = _option(
+    "--start-from", help="Begin with an aid's winds, or with `model`, `cascade`, `issued` or the last start's `draft`."
+)
+draft_option = _option(
+    "--draft", is_flag=True, help="Use the desk's draft from this start, and save your changes to it."
+)
+discard_option = _option("--discard-draft", is_flag=True, help="Discard the desk's draft from this start.")
+aid_name_option = _option("--aid-name", help="The office's name in a-decks, of four characters. The desk remembers it.")
 
 
-Winds = Annotated[
-    list[str] | None, _option("Your wind at a lead, such as 24=95, in --unit and --ten-minute; repeat it for several.")
-]
-Positions = Annotated[list[str] | None, _option("Your position at a lead, such as 48=17.5S,178.2W; repeat it too.")]
-Track = Annotated[str | None, _option("A loaded aid whose track to follow, or `extrapolated`.")]
-StartFrom = Annotated[
-    str | None, _option("Begin with an aid's winds, or with `model`, `cascade`, `issued` or the last start's `draft`.")
-]
-Draft = Annotated[bool, _option("Use the desk's draft from this start, and save your changes to it.", "--draft")]
-Discard = Annotated[bool, _option("Discard the desk's draft from this start.", "--discard-draft")]
-AidName = Annotated[str | None, _option("The office's name in a-decks, of four characters. The desk remembers it.")]
-
-
-def _by_lead(texts: list[str] | None, example: str) -> dict[int, str]:
+def _by_lead(texts: Sequence[str], example: str) -> dict[int, str]:
     found: dict[int, str] = {}
-    for text in texts or ():
+    for text in texts:
         if not (match := _LEAD_AND_VALUE.fullmatch(text)):
             raise InputError(f"{text!r} does not give a lead and a value. Write it as {example}.")
         if found.setdefault(int(match["lead_h"]), match["value"]) != match["value"]:
@@ -49,7 +53,7 @@ def _by_lead(texts: list[str] | None, example: str) -> dict[int, str]:
 
 
 def edits(
-    winds: list[str] | None, track: str | None, positions: list[str] | None, start_from: str | None, draft: bool
+    winds: Sequence[str], track: str | None, positions: Sequence[str], start_from: str | None, draft: bool
 ) -> "Edits | None":
     """None if the forecast is the model's."""
     if not any((winds, track, positions, start_from, draft)):

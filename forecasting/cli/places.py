@@ -1,31 +1,35 @@
 """`cyclocast places`."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+import click
 import pandas as pd
-import typer
 
 from forecasting.api import threats as api
 from forecasting.api.threats import Threats
-from forecasting.cli.forecasts import Method, Without
-from forecasting.cli.options import Agency, At, Files, ModelPath, OutTenMinute, OutUnit, Storm, with_reading_options
+from forecasting.cli.declaring import command, flag, option
+from forecasting.cli.forecasts import method_option, own_track_option, without_option
+from forecasting.cli.options import (
+    agency_option,
+    at_option,
+    every_fix_option,
+    files_argument,
+    model_option,
+    out_ten_minute_option,
+    out_unit_option,
+    reading_options,
+    storm_option,
+)
 from forecasting.cli.output import print_document, print_line, print_table
 from forecasting.products.features import collection
-from forecasting.products.units import ExportUnits
+from forecasting.products.units import ExportUnits, Unit
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
 from forecasting.threats.at_places import CHANCES, LEAST_CHANCE
 
-Places = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--place",
-        metavar="NAME|LAT,LON",
-        help='Such as "Port Vila" or -17.7,168.3; repeat it for several (otherwise those that are threatened).',
-    ),
-]
+_PLACE_HELP = 'Such as "Port Vila" or -17.7,168.3; repeat it for several (otherwise those that are threatened).'
 
 
 def _percent(chance: float) -> str:
@@ -67,25 +71,39 @@ def _print_report(threats: Threats) -> None:
     print_line("")
 
 
-@with_reading_options
+@command
+@files_argument
+@storm_option
+@at_option
+@every_fix_option
+@option("--place", multiple=True, metavar="NAME|LAT,LON", help=_PLACE_HELP)
+@method_option
+@without_option
+@model_option
+@agency_option
+@own_track_option
+@flag("--draft", help="Assess the desk's draft, not the model's forecast.")
+@option(
+    "--format", "form", type=click.Choice(["table", "csv", "json", "geojson"]), default="table", help="What to write."
+)
+@out_unit_option
+@out_ten_minute_option
+@reading_options
 def places(
-    files: Files = None,
-    storm: Storm = None,
-    at: At = None,
-    every_fix: Annotated[bool, typer.Option("--every-fix", help="Start from every fix.")] = False,
-    place: Places = None,
-    method: Method = None,
-    without: Without = None,
-    model: ModelPath = None,
-    agency: Agency = None,
-    own_track: Annotated[
-        bool, typer.Option("--own-track", help="Extrapolate the track even if guidance gives one.")
-    ] = False,
-    draft: Annotated[bool, typer.Option("--draft", help="Assess the desk's draft, not the model's forecast.")] = False,
-    form: Annotated[Literal["table", "csv", "json", "geojson"], typer.Option("--format")] = "table",
-    out_unit: OutUnit = "kt",
-    out_ten_minute: OutTenMinute = False,
-    *,
+    files: Sequence[Path],
+    storm: str | None,
+    at: str | None,
+    every_fix: bool,
+    place: Sequence[str],
+    method: str | None,
+    without: Sequence[str],
+    model: Path | None,
+    agency: str | None,
+    own_track: bool,
+    draft: bool,
+    form: str,
+    out_unit: Unit,
+    out_ten_minute: bool,
     options: ReadOptions,
 ) -> None:
     """Show landfall, and the chance and onset of gale, storm and hurricane-force winds at places."""
@@ -98,7 +116,7 @@ def places(
         every_fix=every_fix,
         places=place or None,
         method=method,
-        without=without or (),
+        without=without,
         model=model,
         agency=agency,
         own_track=own_track,

@@ -1,23 +1,23 @@
 """`cyclocast season`."""
 
 import json
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from pathlib import Path
 
+import click
 import pandas as pd
-import typer
 
 from forecasting.api.season import season_report
-from forecasting.cli.options import Files, OutTenMinute, OutUnit, with_reading_options
-from forecasting.cli.output import Format, FormatOption, note, print_line, print_table
-from forecasting.products.units import ExportUnits
+from forecasting.cli.declaring import command, option
+from forecasting.cli.options import files_argument, out_ten_minute_option, out_unit_option, reading_options
+from forecasting.cli.output import Format, format_option, note, print_line, print_table
+from forecasting.products.units import ExportUnits, Unit
 from forecasting.reading.options import ReadOptions
 from forecasting.support import table_text
 from forecasting.support.errors import InputError
 from forecasting.verification import rapid
 from forecasting.verification.availability import USUAL_DELAY_H
-from forecasting.verification.season import SeasonReport, rounded
-
-Table = Literal["errors", "sample", "apart", "storms", "worst", "rapid"]
+from forecasting.verification.season import TABLES, SeasonReport, rounded
 
 
 def _pivoted(table: pd.DataFrame, score: str, rows: list[str], columns: str) -> pd.DataFrame:
@@ -69,18 +69,27 @@ def _print_json(report: SeasonReport, units: ExportUnits) -> None:
     print(json.dumps(heading | remarks | tables))
 
 
-@with_reading_options
+@command
+@files_argument
+@option("--season", type=int, help="The year in which it ends (otherwise the latest).")
+@option("--issued/--no-issued", default=True, help="Score the issued forecasts, and only their starts.")
+@option("--delay", type=float, default=USUAL_DELAY_H, help="Hours that a model's run takes to arrive.")
+@option("--lead", type=int, help="The lead of the text's storms and worst cases.")
+@option("--table", type=click.Choice(TABLES), help="Print only this table; as CSV, otherwise errors.")
+@format_option
+@out_unit_option
+@out_ten_minute_option
+@reading_options
 def season(
-    files: Files = None,
-    season: Annotated[int | None, typer.Option(help="The year in which it ends (otherwise the latest).")] = None,
-    issued: Annotated[bool, typer.Option(help="Score the issued forecasts, and only their starts.")] = True,
-    delay: Annotated[float, typer.Option(help="Hours that a model's run takes to arrive.")] = USUAL_DELAY_H,
-    lead: Annotated[int | None, typer.Option(help="The lead of the text's storms and worst cases.")] = None,
-    table: Annotated[Table | None, typer.Option(help="Print only this table; as CSV, otherwise errors.")] = None,
-    form: FormatOption = Format.table,
-    out_unit: OutUnit = "kt",
-    out_ten_minute: OutTenMinute = False,
-    *,
+    files: Sequence[Path],
+    season: int | None,
+    issued: bool,
+    delay: float,
+    lead: int | None,
+    table: str | None,
+    form: Format,
+    out_unit: Unit,
+    out_ten_minute: bool,
     options: ReadOptions,
 ) -> None:
     """Compare the office's forecasts, the models and each aid over a season, on the cases that they share."""

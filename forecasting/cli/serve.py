@@ -5,12 +5,13 @@ import os
 import socket
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated
 
-import typer
+import click
 
 from forecasting.api import sign_in
+from forecasting.cli.declaring import command, flag, option
 from forecasting.cli.output import note
 from forecasting.support import resources
 from forecasting.support.errors import InputError
@@ -68,17 +69,13 @@ def _stop_address_lookups() -> None:
         setattr(net_util, lookup, lambda: None)
 
 
-def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
-    guarded: Annotated[
-        bool, typer.Option("--guarded", help="A proxy or the container's port mapping controls who connects.")
-    ] = False,
-    allow_host: Annotated[
-        list[str] | None, typer.Option(help="A name by which browsers reach this server; repeatable.")
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open a browser, where there is a screen.")] = True,
-) -> None:
+@command
+@option("--host", default="127.0.0.1", help="The address to listen on.")
+@option("--port", type=click.IntRange(1, 65535), default=8501, help="The port to listen on.")
+@flag("--guarded", help="A proxy or the container's port mapping controls who connects.")
+@option("--allow-host", multiple=True, help="A name by which browsers reach this server; repeatable.")
+@option("--browser/--no-browser", default=True, help="Open a browser, where there is a screen.")
+def serve(host: str, port: int, guarded: bool, allow_host: Sequence[str], browser: bool) -> None:
     """Open the dashboard."""
     host = _bare_host(host)
     address = _checked_address(host, port)
@@ -88,7 +85,7 @@ def serve(
             f"On {host}, anyone on the network could read and change the desk. Set up sign-in in {sign_in.path()} "
             "(see docs/deployment.md), or pass --guarded if a proxy or the container's port mapping controls access."
         )
-    names = {*LOOPBACK_NAMES, host, *(allow_host or ())}
+    names = {*LOOPBACK_NAMES, host, *allow_host}
     if settings:
         names.add(settings.host)
     flags = [f"--server.address={address}", f"--server.port={port}", f"--secrets.files={sign_in.path()}"]

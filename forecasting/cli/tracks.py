@@ -1,13 +1,14 @@
 """The commands that show tracks and add them to the desk."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from forecasting.api import tracks as stores
-from forecasting.cli.options import Agency, Files, Storm, author, with_reading_options
-from forecasting.cli.output import NOTES_SHOWN, Format, FormatOption, note, print_table, progress_bars
+from forecasting.cli.declaring import PATH, command, flag, option
+from forecasting.cli.options import agency_option, author, dry_run_option, files_argument, reading_options, storm_option
+from forecasting.cli.output import NOTES_SHOWN, Format, format_option, note, print_table, progress_bars
 from forecasting.reading.options import ReadOptions
 from forecasting.support.wording import count, iso
 from forecasting.tracks.tables import RADII, SHEAR
@@ -17,15 +18,13 @@ _TRACK_COLUMNS += ["given_wind", "given_unit", "given_minutes"]
 _SHOWN_IF_GIVEN = (["member"], list(SHEAR), list(RADII))
 
 
-@with_reading_options
-def tracks(
-    files: Files = None,
-    storm: Storm = None,
-    agency: Agency = None,
-    form: FormatOption = Format.table,
-    *,
-    options: ReadOptions,
-) -> None:
+@command
+@files_argument
+@storm_option
+@agency_option
+@format_option
+@reading_options
+def tracks(files: Sequence[Path], storm: str | None, agency: str | None, form: Format, options: ReadOptions) -> None:
     """Print the fixes and guidance, in 1-minute knots and as they were given."""
     table = stores.read_tracks(files or None, storm=storm, agency=agency, options=options)
     columns = list(_TRACK_COLUMNS)
@@ -35,10 +34,10 @@ def tracks(
     print_table(table[columns], form)
 
 
-def storms(
-    live: Annotated[bool, typer.Option("--live", help="The board: each live storm in brief, by urgency.")] = False,
-    form: FormatOption = Format.table,
-) -> None:
+@command
+@flag("--live", help="The board: each live storm in brief, by urgency.")
+@format_option
+def storms(live: bool, form: Format) -> None:
     """List the southern storms of the archive and the desk, or only the live ones."""
     if not live:
         print_table(stores.storms(), form)
@@ -73,15 +72,13 @@ def report_plan(plan: stores.SavePlan) -> None:
     note(str(plan))
 
 
-@with_reading_options
-def import_files(
-    files: Annotated[list[Path], typer.Argument(help="Track files or folders.")],
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and save nothing.")] = False,
-    into: Annotated[str | None, typer.Option(help="The desk storm that the files belong to.")] = None,
-    new: Annotated[bool, typer.Option("--new", help="The files belong to no storm on the desk.")] = False,
-    *,
-    options: ReadOptions,
-) -> None:
+@command
+@click.argument("files", nargs=-1, required=True, type=PATH, help="Track files or folders.")
+@dry_run_option
+@option("--into", help="The desk storm that the files belong to.")
+@flag("--new", help="The files belong to no storm on the desk.")
+@reading_options
+def import_files(files: Sequence[Path], dry_run: bool, into: str | None, new: bool, options: ReadOptions) -> None:
     """Keep files' storms on the desk."""
     with progress_bars() as progress:
         plan = stores.import_files(

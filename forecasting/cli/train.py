@@ -1,37 +1,47 @@
 """`cyclocast train`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 from forecasting import methods
 from forecasting.api import training
-from forecasting.cli.options import with_reading_options
+from forecasting.cli.declaring import PATH, command, one_of, option
+from forecasting.cli.options import reading_options
 from forecasting.cli.output import note, progress_bars
 from forecasting.reading.options import ReadOptions
 from forecasting.support.atomic import check_writable
 from forecasting.support.errors import InputError
 
+Module = Literal["shear", "guidance"]
+Basin = Literal["SP", "SI", "both"]
 
-@with_reading_options
+
+@command
+@click.argument(
+    "files", nargs=-1, type=PATH, help="With --module: tracks with shear or guidance (otherwise the desk's)."
+)
+@option("--out", type=PATH, required=True, help="Where to write the model (.npz).")
+@option("--module", type=one_of(Module), help="Refit only this module.")
+@option("--model", type=PATH, help="With --module: the model to put it on (otherwise the shipped one).")
+@option("--method", default=methods.DEFAULT, help=f"One of {', '.join(methods.TRAINABLE)}.")
+@option("--basin", type=one_of(Basin), default="both", help="`both` also learns from other basins' storms.")
+@option("--last-season", type=int, help="Leave out all later seasons.")
+@option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same model.")
+@option("--effort", type=click.FloatRange(0.01, 100), default=1.0, help="Scales the training time.")
+@reading_options
 def train(
-    out: Annotated[Path, typer.Option(help="Where to write the model (.npz).")],
-    files: Annotated[
-        list[Path] | None, typer.Argument(help="With --module: tracks with shear or guidance (otherwise the desk's).")
-    ] = None,
-    module: Annotated[Literal["shear", "guidance"] | None, typer.Option(help="Refit only this module.")] = None,
-    model: Annotated[
-        Path | None, typer.Option(help="With --module: the model to put it on (otherwise the shipped one).")
-    ] = None,
-    method: Annotated[str, typer.Option(help=f"One of {', '.join(methods.TRAINABLE)}.")] = methods.DEFAULT,
-    basin: Annotated[
-        Literal["SP", "SI", "both"], typer.Option(help="`both` also learns from other basins' storms.")
-    ] = "both",
-    last_season: Annotated[int | None, typer.Option(help="Leave out all later seasons.")] = None,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-    effort: Annotated[float, typer.Option(min=0.01, max=100, help="Scales the training time.")] = 1.0,
-    *,
+    files: Sequence[Path],
+    out: Path,
+    module: Module | None,
+    model: Path | None,
+    method: str,
+    basin: Basin,
+    last_season: int | None,
+    seed: int,
+    effort: float,
     options: ReadOptions,
 ) -> None:
     """Train a model on the archive and the desk's final tracks, or refit a module."""

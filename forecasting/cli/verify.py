@@ -1,16 +1,17 @@
 """`cyclocast verify`."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
 
+import click
 import pandas as pd
-import typer
 
 from forecasting import methods
 from forecasting.api import skill
-from forecasting.cli.options import Files, ModelPath, with_reading_options
-from forecasting.cli.output import Format, FormatOption, print_tables
+from forecasting.cli.declaring import PATH, command, flag, option
+from forecasting.cli.options import files_argument, model_option, reading_options
+from forecasting.cli.output import Format, format_option, print_tables
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 
@@ -45,23 +46,29 @@ def _for_the_eye(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     return shown
 
 
-@with_reading_options
+@command
+@files_argument
+@option("--truth", type=PATH, multiple=True, help="Final tracks to score against (otherwise the later fixes).")
+@option("--seasons", help="Such as 2016-2024; without files, 2016 onward.")
+@option("--method", multiple=True, help="The method to score; repeat it for several.")
+@model_option
+@option("--lead", type=int, multiple=True, help="A lead in hours; repeat it for several.")
+@flag("--issued", help="Score the forecasts issued to the desk.")
+@flag("--true-track", help="Give each forecast the real future track.")
+@option("--table", type=click.Choice(["errors", "events", "reliability", "guidance"]), help="Print only this table.")
+@format_option
+@reading_options
 def verify(
-    files: Files = None,
-    truth: Annotated[
-        list[Path] | None, typer.Option(help="Final tracks to score against (otherwise the later fixes).")
-    ] = None,
-    seasons: Annotated[str | None, typer.Option(help="Such as 2016-2024; without files, 2016 onward.")] = None,
-    method: Annotated[list[str] | None, typer.Option(help="The method to score; repeat it for several.")] = None,
-    model: ModelPath = None,
-    lead: Annotated[list[int] | None, typer.Option(help="A lead in hours; repeat it for several.")] = None,
-    issued: Annotated[bool, typer.Option("--issued", help="Score the forecasts issued to the desk.")] = False,
-    true_track: Annotated[bool, typer.Option("--true-track", help="Give each forecast the real future track.")] = False,
-    table: Annotated[
-        Literal["errors", "events", "reliability", "guidance"] | None, typer.Option(help="Print only this table.")
-    ] = None,
-    form: FormatOption = Format.table,
-    *,
+    files: Sequence[Path],
+    truth: Sequence[Path],
+    seasons: str | None,
+    method: Sequence[str],
+    model: Path | None,
+    lead: Sequence[int],
+    issued: bool,
+    true_track: bool,
+    table: str | None,
+    form: Format,
     options: ReadOptions,
 ) -> None:
     """Score forecasts beside persistence and CLIPER, on identical cases."""
@@ -74,7 +81,7 @@ def verify(
             files or None,
             truth=truth or None,
             seasons=span,
-            method=method,
+            method=method or None,
             model=model,
             leads_h=leads_h,
             true_track=true_track,

@@ -3,32 +3,42 @@
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from forecasting.api import watching
-from forecasting.cli.fetch import AcceptTerms, offer_terms
-from forecasting.cli.options import OutScale, OutTenMinute, OutUnit, author, with_reading_options
+from forecasting.cli.declaring import PATH, command, flag, option
+from forecasting.cli.fetch import accept_terms_option, offer_terms
+from forecasting.cli.options import author, out_ten_minute_option, out_unit_option, reading_options, scale_option
 from forecasting.cli.output import note
-from forecasting.products.units import ExportUnits
+from forecasting.products.units import ExportUnits, ScaleName, Unit
 from forecasting.reading.options import ReadOptions
 from forecasting.support.wording import count
 
 
-@with_reading_options
+@command
+@click.argument("folder", type=PATH, help="Where track files and guidance land. It is only read.")
+@option("--out", type=PATH, required=True, help="Where each live storm's products are kept.")
+@flag("--fetch", help="Also download the active storms.")
+@flag("--once", help="Do what is waiting, and exit with 1 if any failed.")
+@option("--fetch-every", type=float, default=watching.FETCH_EVERY_MIN, help="Minutes between fetches.")
+@accept_terms_option
+@option("--settle", default=watching.SETTLE_S, help="Seconds for which a file must be still.")
+@out_unit_option
+@out_ten_minute_option
+@scale_option
+@reading_options
 def watch(
-    folder: Annotated[Path, typer.Argument(help="Where track files and guidance land. It is only read.")],
-    out: Annotated[Path, typer.Option(help="Where each live storm's products are kept.")],
-    fetch: Annotated[bool, typer.Option("--fetch", help="Also download the active storms.")] = False,
-    once: Annotated[bool, typer.Option("--once", help="Do what is waiting, and exit with 1 if any failed.")] = False,
-    fetch_every: Annotated[float, typer.Option(help="Minutes between fetches.")] = watching.FETCH_EVERY_MIN,
-    accept_google_terms: AcceptTerms = False,
-    settle: Annotated[float, typer.Option(help="Seconds for which a file must be still.")] = watching.SETTLE_S,
-    out_unit: OutUnit = "kt",
-    out_ten_minute: OutTenMinute = False,
-    scale: OutScale = None,
-    *,
+    folder: Path,
+    out: Path,
+    fetch: bool,
+    once: bool,
+    fetch_every: float,
+    accept_google_terms: bool,
+    settle: float,
+    out_unit: Unit,
+    out_ten_minute: bool,
+    scale: ScaleName | None,
     options: ReadOptions,
 ) -> None:
     """Import what lands in a folder, and keep a briefing, CSV, JSON, a-deck and GeoJSON of each live storm."""
@@ -49,4 +59,4 @@ def watch(
     )
     if last.problems:
         note(f"{count(len(last.problems), 'problem')} to put right: {', '.join(last.problems)}.")
-        raise typer.Exit(1)
+        sys.exit(1)

@@ -12,6 +12,7 @@ from forecasting.verification import homogeneous, rapid
 from forecasting.verification.cases import AID, ScoredCases
 from forecasting.verification.season_cases import OFFICE
 
+TABLES = ("errors", "sample", "apart", "storms", "worst", "rapid")
 WORST_CASES = 5
 _CASE_COLUMNS = ["lead_h", "forecast", "storm", "name", "base_time"]
 _WORST_COLUMNS = [*_CASE_COLUMNS, "start_kt", "wind_kt", "observed_kt", "error_kt", "issue"]
@@ -56,8 +57,7 @@ class SeasonReport:
     def tables(self, units: ExportUnits | None = None) -> dict[str, pd.DataFrame]:
         """By name, and rounded for writing out. In other units than 1-minute knots, the columns' names say so."""
         units = units or ExportUnits()
-        names = ("errors", "sample", "apart", "storms", "worst", "rapid")
-        return {name: rounded(units.of_scores(getattr(self, name)), 4) for name in names}
+        return {name: rounded(units.of_scores(getattr(self, name)), 4) for name in TABLES}
 
 
 def _sample(every: pd.DataFrame, issued: pd.DataFrame, shared: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import UTC, datetime
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import forecasting
 from forecasting import cli
@@ -34,7 +34,7 @@ def on_desk():
 
 
 def command(*arguments):
-    result = CliRunner().invoke(cli.build("fetch"), ["fetch", *arguments], catch_exceptions=False)
+    result = CliRunner().invoke(cli.cyclocast, ["fetch", *arguments], catch_exceptions=False)
     assert result.exit_code == 0
     return result.stderr
 
@@ -245,7 +245,7 @@ def test_a_terminal_is_asked_about_the_terms(served, monkeypatch, answer, accept
             return True
 
     monkeypatch.setattr("sys.stdin", Terminal(answer))
-    cli.build("fetch")(["fetch", TESSA], standalone_mode=False)
+    cli.cyclocast(["fetch", TESSA], standalone_mode=False)
     assert terms.accepted() == accepted == ("FNV3" in aids())
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
-from forecasting.cli import build
+from forecasting.cli import cyclocast
 from forecasting.experiments import chaos, cmtl
 from forecasting.experiments.runs import Runner
 from forecasting.support.errors import InputError
@@ -19,7 +19,7 @@ def test_command_on_a_users_own_series(tmp_path, monkeypatch):
     pd.DataFrame({"height": chaos.henon(200), "other": 1.5}).to_csv(data)
     command = ["experiment", "cmtl", "--data", str(data), "--column", "height", "--report", str(report)]
     command += ["--runs", "2", "--evaluations", "600", "--jobs", "1", "--format", "csv"]
-    first = CliRunner().invoke(build("experiment"), command, catch_exceptions=False)
+    first = CliRunner().invoke(cyclocast, command, catch_exceptions=False)
     table = pd.read_csv(io.StringIO(first.stdout))
     assert list(table.columns[:6]) == ["problem", "method", "subtask", "rmse", "ci95", "evaluations"]
     assert len(table) == 8 * 3
@@ -29,7 +29,7 @@ def test_command_on_a_users_own_series(tmp_path, monkeypatch):
     assert "<h2>tide &amp; co</h2>" in page
     assert "<script src" not in page
 
-    again = CliRunner().invoke(build("experiment"), [*command, "--method", "cne"], catch_exceptions=False)
+    again = CliRunner().invoke(cyclocast, [*command, "--method", "cne"], catch_exceptions=False)
     assert "2 of 2 kept" in again.stderr
     assert again.stdout.splitlines()[1:] == [row for row in first.stdout.splitlines() if ",cne," in row]
 

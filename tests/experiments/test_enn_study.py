@@ -2,9 +2,9 @@ import json
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
-from forecasting.cli import build
+from forecasting.cli import cyclocast
 from forecasting.experiments import chaos, enn
 from forecasting.experiments.runs import Runner
 from forecasting.support.errors import InputError
@@ -36,9 +36,7 @@ def test_command_on_a_users_own_series(tmp_path, monkeypatch):
     monkeypatch.setenv("CYCLOCAST_HOME", str(tmp_path))
     np.savetxt(tmp_path / "wave.txt", np.sin(np.arange(300) / 3))
     command = ["experiment", "enn", "--data", str(tmp_path / "wave.txt"), "--delay", "1", "--method", "enn"]
-    result = CliRunner().invoke(
-        build("experiment"), [*command, "--runs", "1", "--format", "json"], catch_exceptions=False
-    )
+    result = CliRunner().invoke(cyclocast, [*command, "--runs", "1", "--format", "json"], catch_exceptions=False)
     (row,) = json.loads(result.stdout)
     assert (row["problem"], row["method"]) == ("wave", "enn")
     assert row["nmse"] < 1e-3

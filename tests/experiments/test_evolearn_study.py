@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
-from forecasting.cli import build
+from forecasting.cli import cyclocast
 from forecasting.experiments.evolearn import problems, study
 from forecasting.experiments.evolearn.trial import cycle_cost, run_trial
 from forecasting.experiments.runs import Runner
@@ -87,7 +87,7 @@ def test_the_command_studies_a_users_series_and_keeps_its_name_as_text(tmp_path)
     pd.DataFrame({name: WAVE, "other": -WAVE}).to_csv(data, index=False)
     arguments = ["experiment", "evolearn", "--data", str(data), "--architecture", "mlp", "--runs", "1"]
     result = CliRunner().invoke(
-        build("experiment"), [*arguments, "--jobs", "1", "--format", "csv"], env={"CYCLOCAST_HOME": str(tmp_path)}
+        cyclocast, [*arguments, "--jobs", "1", "--format", "csv"], env={"CYCLOCAST_HOME": str(tmp_path)}
     )
     assert pd.read_csv(io.StringIO(result.stdout))["problem"].tolist() == [name] * 3 + ["other"] * 3
     assert "t-test" in result.stderr

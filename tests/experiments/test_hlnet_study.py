@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
-from forecasting.cli import build
+from forecasting.cli import cyclocast
 from forecasting.experiments.hlnet import problems, study
 from forecasting.experiments.hlnet.panel import Panel
 from forecasting.experiments.hlnet.training import best_epoch, train_and_forecast
@@ -93,9 +93,7 @@ def test_the_command_takes_a_users_series_horizon_and_period(tmp_path):
     np.savetxt(data, [1, 5, 3] * 10)
     arguments = ["experiment", "hlnet", "--data", str(data), "--horizon", "5", "--period", "3"]
     result = CliRunner().invoke(
-        build("experiment"),
-        [*arguments, "--method", "seasonal_naive", "--format", "csv"],
-        env={"CYCLOCAST_HOME": str(tmp_path)},
+        cyclocast, [*arguments, "--method", "seasonal_naive", "--format", "csv"], env={"CYCLOCAST_HOME": str(tmp_path)}
     )
     table = pd.read_csv(io.StringIO(result.stdout))
     assert table[["problem", "horizon", "mae"]].to_numpy().tolist() == [["sales", 5, 0]]

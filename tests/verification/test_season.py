@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import forecasting
 from forecasting import cli
@@ -142,7 +142,7 @@ def test_the_command_gives_the_same_figures_in_each_form():
     forecasting.import_files(text(bdeck(STORM[:2])))
 
     def printed(*words):
-        return CliRunner().invoke(cli.build(), ["season", *words], catch_exceptions=False).stdout
+        return CliRunner().invoke(cli.cyclocast, ["season", *words], catch_exceptions=False).stdout
 
     assert "persistence  5.0" in printed()
     forecasting.import_files(text(bdeck(STORM)))

@@ -1,29 +1,40 @@
 """`cyclocast experiment cmtl`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from forecasting.cli import output
+from forecasting.cli.declaring import command, option
 from forecasting.cli.experiment import options
 from forecasting.support import resources
 
 
+@command
+@options.data_option
+@options.column_option
+@options.problem_option
+@options.method_option
+@option("--evaluations", type=click.IntRange(100), default=30_000, help="The budget for each subtask.")
+@options.report_option(help="Where to write the HTML report.")
+@options.runs_option(default=30)
+@options.seed_option
+@options.jobs_option
+@options.fresh_option
+@output.format_option
 def cmtl(
-    data: options.Data = None,
-    column: options.Column = None,
-    problem: options.Problems = None,
-    method: options.Methods = None,
-    runs: options.Runs = 30,
-    evaluations: Annotated[int, typer.Option(min=100, help="The budget for each subtask.")] = 30_000,
-    report: Annotated[
-        Path | None, typer.Option(help="Where to write the HTML report.", show_default="in your data folder")
-    ] = None,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    fresh: options.Fresh = False,
-    form: output.FormatOption = output.Format.table,
+    data: Path | None,
+    column: str | None,
+    problem: Sequence[str],
+    method: Sequence[str],
+    evaluations: int,
+    report: Path | None,
+    runs: int,
+    seed: int,
+    jobs: int | None,
+    fresh: bool,
+    form: output.Format,
 ) -> None:
     """Predict one step ahead from 3, 5 and 7 values, by CMTL and its rivals.
 

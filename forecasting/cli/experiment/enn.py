@@ -1,24 +1,37 @@
 """`cyclocast experiment enn`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
 from forecasting.cli import output
+from forecasting.cli.declaring import command, option
 from forecasting.cli.experiment import options
 
 
+@command
+@options.data_option
+@options.column_option
+@options.problem_option
+@options.method_option
+@option("--delay", type=click.IntRange(1), default=5, help="Steps between the inputs, and to the target.")
+@options.runs_option(default=10)
+@options.seed_option
+@options.jobs_option
+@options.fresh_option
+@output.format_option
 def enn(
-    data: options.Data = None,
-    column: options.Column = None,
-    delay: Annotated[int, typer.Option(min=1, help="Steps between the inputs, and to the target.")] = 5,
-    problem: options.Problems = None,
-    method: options.Methods = None,
-    runs: options.Runs = 10,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    fresh: options.Fresh = False,
-    form: output.FormatOption = output.Format.table,
+    data: Path | None,
+    column: str | None,
+    problem: Sequence[str],
+    method: Sequence[str],
+    delay: int,
+    runs: int,
+    seed: int,
+    jobs: int | None,
+    fresh: bool,
+    form: output.Format,
 ) -> None:
     """Evolve networks from DNA, with and without the adaptive learning interval.
 

@@ -1,39 +1,42 @@
 """`cyclocast experiment evolearn`."""
 
-from enum import StrEnum
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from forecasting.cli import output
+from forecasting.cli.declaring import command, option
 from forecasting.cli.experiment import options
 from forecasting.support import resources, table_text
 
 
-class Table(StrEnum):
-    errors = "errors"
-    t_test = "t-test"
-    curves = "curves"
-
-
+@command
+@options.data_option
+@options.column_option
+@options.problem_option
+@options.method_option
+@option("--architecture", multiple=True, help="Only mlp, dnn4, dnn7, cnn, rnn or gru; repeat the option for more.")
+@options.report_option(help="The HTML file for the learning curves.")
+@option("--show", type=click.Choice(["errors", "t-test", "curves"]), default="errors", help="Which table to print.")
+@options.runs_option(default=2)
+@options.seed_option
+@options.jobs_option
+@options.fresh_option
+@output.format_option
 def evolearn(
-    data: options.Data = None,
-    column: options.Column = None,
-    problem: options.Problems = None,
-    architecture: Annotated[
-        list[str] | None, typer.Option(help="Only mlp, dnn4, dnn7, cnn, rnn or gru; repeat the option for more.")
-    ] = None,
-    method: options.Methods = None,
-    runs: options.Runs = 2,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    fresh: options.Fresh = False,
-    report: Annotated[
-        Path | None, typer.Option(help="The HTML file for the learning curves.", show_default="in your data folder")
-    ] = None,
-    show: Annotated[Table, typer.Option(help="Which table to print.")] = Table.errors,
-    form: output.FormatOption = output.Format.table,
+    data: Path | None,
+    column: str | None,
+    problem: Sequence[str],
+    method: Sequence[str],
+    architecture: Sequence[str],
+    report: Path | None,
+    show: str,
+    runs: int,
+    seed: int,
+    jobs: int | None,
+    fresh: bool,
+    form: output.Format,
 ) -> None:
     """Compare EvoLearn with the best of twenty back-propagation runs, at equal compute.
 
@@ -46,9 +49,9 @@ def evolearn(
     with options.runner(jobs, fresh) as runner:
         results = study.run(chosen, architecture, method, runs=runs, seed=seed, runner=runner)
     tests = study.paired_tests(results.errors)
-    tables = {Table.errors: results.errors, Table.t_test: tests, Table.curves: results.curves}
+    tables = {"errors": results.errors, "t-test": tests, "curves": results.curves}
     output.print_table(tables[show], form)
-    if show is Table.errors and len(tests):
+    if show == "errors" and len(tests):
         output.note(f"\nOne-tailed paired t-test that EvoLearn's error is lower:\n{table_text.to_text(tests)}")
     page = resources.app_module("reports.evolearn").page(results)
     options.save_report(page, report)

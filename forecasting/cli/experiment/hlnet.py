@@ -1,29 +1,39 @@
 """`cyclocast experiment hlnet`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
 from forecasting.cli import output
+from forecasting.cli.declaring import command, option
 from forecasting.cli.experiment import options
 
 
+@command
+@options.data_option
+@options.column_option
+@options.problem_option
+@options.method_option
+@option("--horizon", type=click.IntRange(1), show_default="up to 12", help="Steps to forecast in your series.")
+@option("--period", type=click.IntRange(1), show_default="none", help="Steps in your series' seasonal cycle.")
+@options.runs_option(default=5)
+@options.seed_option
+@options.jobs_option
+@options.fresh_option
+@output.format_option
 def hlnet(
-    data: options.Data = None,
-    column: options.Column = None,
-    horizon: Annotated[
-        int | None, typer.Option(min=1, help="Steps to forecast in your series.", show_default="up to 12")
-    ] = None,
-    period: Annotated[
-        int | None, typer.Option(min=1, help="Steps in your series' seasonal cycle.", show_default="none")
-    ] = None,
-    problem: options.Problems = None,
-    method: options.Methods = None,
-    runs: options.Runs = 5,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    fresh: options.Fresh = False,
-    form: output.FormatOption = output.Format.table,
+    data: Path | None,
+    column: str | None,
+    problem: Sequence[str],
+    method: Sequence[str],
+    horizon: int | None,
+    period: int | None,
+    runs: int,
+    seed: int,
+    jobs: int | None,
+    fresh: bool,
+    form: output.Format,
 ) -> None:
     """Compare HLNet with a plain LSTM and naive forecasts, on the last horizon of every series.
 

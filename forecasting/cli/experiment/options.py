@@ -2,28 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from forecasting.cli import output
+from forecasting.cli.declaring import PATH, flag, option
 from forecasting.support import resources
 from forecasting.support.atomic import check_writable, write_whole
 
 if TYPE_CHECKING:
     from forecasting.experiments.runs import Runner
 
-Data = Annotated[
-    Path | None, typer.Option("--data", help="A folder of the paper's series, or a file with a series of your own.")
-]
-Column = Annotated[str | None, typer.Option("--column", help="Which column of your file holds the series.")]
-Problems = Annotated[list[str] | None, typer.Option("--problem", help="Only this problem; repeat the option for more.")]
-Methods = Annotated[list[str] | None, typer.Option("--method", help="Only this method; repeat the option for more.")]
-Runs = Annotated[int, typer.Option("--runs", min=1, help="Independent runs of each method.")]
-Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same results.")]
-Jobs = Annotated[int | None, typer.Option("--jobs", min=1, help="Runs at once.", show_default="one for each core")]
-Fresh = Annotated[bool, typer.Option("--fresh", help="Repeat the runs that were kept from an earlier start.")]
+data_option = option("--data", type=PATH, help="A folder of the paper's series, or a file with a series of your own.")
+column_option = option("--column", help="Which column of your file holds the series.")
+problem_option = option("--problem", multiple=True, help="Only this problem; repeat the option for more.")
+method_option = option("--method", multiple=True, help="Only this method; repeat the option for more.")
+seed_option = option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same results.")
+jobs_option = option("--jobs", type=click.IntRange(1), show_default="one for each core", help="Runs at once.")
+fresh_option = flag("--fresh", help="Repeat the runs that were kept from an earlier start.")
+runs_option = partial(option, "--runs", type=click.IntRange(1), help="Independent runs of each method.")
+report_option = partial(option, "--report", type=PATH, show_default="in your data folder")
 
 
 @contextmanager
