@@ -16,7 +16,6 @@ import typer
 from forecasting import corrections, methods
 from forecasting.api.training import training_tracks
 from forecasting.bands.outlook import Outlook
-from forecasting.bands.spread import LEVELS
 from forecasting.corrections import shear
 from forecasting.corrections.form import BETWEEN_KNOTS
 from forecasting.forecasts.predict import predict
@@ -31,6 +30,7 @@ from forecasting.reading.options import ReadOptions
 from forecasting.tracks.tables import Tracks
 from forecasting.training import lessons, scoring
 from forecasting.training.modules import fit_module
+from forecasting.verification import metrics
 
 SHOWN_H = (6, 12, 24, 48, 72, 96, 120)
 BASINS = {
@@ -52,22 +52,20 @@ def _where_known(values: np.ndarray, other: np.ndarray) -> np.ndarray:
 
 
 def _error(median_kt: np.ndarray, observed_kt: np.ndarray) -> np.ndarray:
-    return np.nanmean(np.abs(median_kt - observed_kt), axis=0)
+    return np.nanmean(metrics.absolute_error(median_kt, observed_kt), axis=0)
 
 
 def _coverage(outlook: Outlook, observed_kt: np.ndarray) -> np.ndarray:
-    inside = (outlook.quantiles_kt[..., 1] <= observed_kt) & (observed_kt <= outlook.quantiles_kt[..., -2])
-    return np.nanmean(_where_known(inside, observed_kt), axis=0)
+    return np.nanmean(metrics.inside_band(outlook.quantiles_kt, observed_kt), axis=0)
 
 
 def _quantile_score(quantiles_kt: np.ndarray, observed_kt: np.ndarray) -> np.ndarray:
-    miss_kt = observed_kt[..., None] - quantiles_kt
-    return np.nanmean(np.maximum(LEVELS * miss_kt, (LEVELS - 1) * miss_kt).mean(axis=2), axis=0)
+    return np.nanmean(metrics.quantile_score(quantiles_kt, observed_kt), axis=0)
 
 
 def _brier_skill(chance: np.ndarray, happened: np.ndarray) -> float:
     known = np.isfinite(happened)
-    return float(1 - np.mean((chance - happened)[known] ** 2) / happened[known].var())
+    return float(1 - metrics.brier_score(chance, happened)[known].mean() / happened[known].var())
 
 
 def _fixed_blend_kt(cascade: Outlook, run_kt: np.ndarray, wind_kt: np.ndarray) -> np.ndarray:

@@ -6,9 +6,8 @@ from typing import Literal
 import numpy as np
 
 from forecasting import corrections, methods
-from forecasting.api import tracks as stores
 from forecasting.api.models import opened
-from forecasting.api.tracks import Sources
+from forecasting.api.tracks import Sources, log_notes, read_sources
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.model_files.model import Model, shipped
@@ -61,8 +60,8 @@ def training_tracks(sources: Sources | None, options: ReadOptions | None) -> Tra
     """The files' storms in every basin; or without files, the desk's."""
     if sources is None:
         return catalogue.desk_tracks(Desk())
-    reading = stores.read_sources(sources, options, worldwide=True).without_jumps()
-    stores.log_notes(reading.notes)
+    reading = read_sources(sources, options, worldwide=True).without_jumps()
+    log_notes(reading.notes)
     return working_tracks(reading.record)
 
 
