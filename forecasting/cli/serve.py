@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -31,11 +32,19 @@ def _url_host(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
+def _try_binding(family: socket.AddressFamily, address: Any) -> None:
+    """As the server will, but without listening: whatever is waiting for the port must not take this for the server."""
+    with socket.socket(family) as trial:
+        if os.name == "posix":  # A server that has just stopped must not count. On Windows, a running one would not.
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        trial.bind(address)
+
+
 def _checked_address(host: str, port: int) -> str:
     """The address that `host` stands for, once it is known that the port is free there."""
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        socket.create_server(address, family=family).close()
+        _try_binding(family, address)
     except OSError as error:
         raise InputError(
             f"Cannot listen on {host} port {port} ({error.strerror}). Choose another with --port or --host."
