@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Option = TypeVar("Option")
 
@@ -21,7 +22,6 @@ def _publish() -> None:
     storm, stamp = st.session_state.get("start named", (None, ""))
     if storm == address.get("storm", ""):
         address.setdefault("at", stamp)
-    st.session_state["address"] = address
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)
 
@@ -37,17 +37,16 @@ def name_start(storm: str, stamp: str) -> None:
     _publish()
 
 
-def _is_news(address: dict[str, str]) -> bool:
-    """While the user steps, the browser's address can lag behind ours by a start."""
-    ours = st.session_state.get("address")
-    return ours is None or address | {"at": ""} != ours | {"at": ""}
+def _has_user_chosen_address() -> bool:
+    """By opening it, or by going back or forward. At any other time it is ours, and over a slow link an old one."""
+    run = get_script_run_ctx()
+    return "choices" not in st.session_state or bool(run and run.is_history_navigation)
 
 
 def begin() -> str | None:
     """Take up an address that the user typed or went back to, and give the page to turn to, if any."""
-    address = st.query_params.to_dict()
-    if address and _is_news(address):
-        st.session_state["choices"] = address
+    if st.query_params and _has_user_chosen_address():
+        st.session_state["choices"] = st.query_params.to_dict()
     _publish()
     return st.session_state.pop("page", None)
 

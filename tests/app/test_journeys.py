@@ -117,3 +117,49 @@ def test_a_bad_file_with_a_hostile_heading_gets_a_plain_message(browser, address
         expect(page.get_by_test_id("stAlertContentError")).to_contain_text(
             re.compile(r"a_b_c\.csv.*no wind column.*!\[x\].*<b>x</b>")
         )
+
+
+class SlowLink:
+    """Between a page and its server. While it is stalled, what the server sends is held back."""
+
+    def __init__(self, page):
+        self.page, self.held = page, None
+        page.route_web_socket("**/stream", self._connect)
+        page.reload()
+
+    def _connect(self, browser_end):
+        self.send = browser_end.send
+        browser_end.connect_to_server().on_message(
+            lambda message: self.send(message) if self.held is None else self.held.append(message)
+        )
+
+    def stall(self):
+        self.held = []
+
+    def wait_for(self, text):
+        for _ in range(600):
+            if any(text.encode() in message for message in self.held):
+                return
+            self.page.wait_for_timeout(50)
+        pytest.fail(f"The server never sent {text!r}.")
+
+    def recover(self):
+        held, self.held = self.held, None
+        for message in held:
+            self.send(message)
+
+
+def test_a_second_click_over_a_slow_link_does_not_undo_the_first(browser, address):
+    with visit(browser, f"{address}/?storm=Winston") as page:
+        link = SlowLink(page)
+        expect(headline(page)).to_contain_text("Winston")
+        page.get_by_role("combobox", name="Storm").fill("Yasi 2011")
+        link.stall()
+        page.get_by_role("option").first.click()
+        link.wait_for("storm=2011")
+        press(page, "Export")
+        link.wait_for("Briefing")
+        link.recover()
+        expect(page.get_by_role("button", name="Briefing")).to_be_visible()
+        expect(headline(page)).to_contain_text("Yasi", timeout=10_000)
+        assert "storm=2011" in page.url
