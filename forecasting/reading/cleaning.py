@@ -36,8 +36,9 @@ def _cut_off(rows: pd.DataFrame, files: Sequence[File]) -> np.ndarray:
     unended = np.array([each.data[-1:].isdigit() for each in files])
     last = np.flatnonzero(np.diff(file, append=-1))
     last = last[unended[file[last]] & (last > 0)]
+    has_id_or_same_file = (storm[last] != "") | (file[last] == file[last - 1])
     cut = np.zeros(len(rows), bool)
-    cut[last] = (storm[last] == storm[last - 1]) & (wind[last] <= wind[last - 1] / 5)
+    cut[last] = has_id_or_same_file & (storm[last] == storm[last - 1]) & (wind[last] <= wind[last - 1] / 5)
     return cut
 
 

@@ -4,8 +4,6 @@ import gzip
 import hashlib
 import io
 import os
-import re
-import tomllib
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -23,7 +21,9 @@ MAX_MEMBERS = 10_000
 MAX_CELLS = 20_000_000
 HEAD_BYTES = 32_768
 _ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
-_WORKBOOK_PART = re.compile(rb"xl/workbook\.|content\.xml")
+_WORKBOOK_PARTS = ("xl/workbook.", "content.xml")
+# zipfile raises RuntimeError for a password or an unknown method, and ValueError for a bad offset.
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 
 
 def _decode(data: bytes) -> str:
@@ -70,12 +70,15 @@ class File:
     def stem(self) -> str:
         return PurePosixPath(self.name.removesuffix(".gz")).stem
 
-    @property
+    @cached_property
     def is_workbook(self) -> bool:
-        """A workbook is a zip too, told apart by the parts that the directory at its end lists."""
-        return self.data.startswith(_OLD_EXCEL) or (
-            self.data.startswith(_ZIP) and bool(_WORKBOOK_PART.search(self.data[-HEAD_BYTES:]))
-        )
+        """A workbook is a zip too, told apart by the names of its parts."""
+        # The directory at the end is quick to search, but a match there may come from a workbook inside the zip.
+        if self.data.startswith(_ZIP) and any(part.encode() in self.data[-HEAD_BYTES:] for part in _WORKBOOK_PARTS):
+            with suppress(*_ARCHIVE_ERRORS):  # Unpacking reports the damage.
+                names = zipfile.ZipFile(io.BytesIO(self.data)).namelist()
+                return any(name.startswith(_WORKBOOK_PARTS) for name in names)
+        return self.data.startswith(_OLD_EXCEL)
 
     @cached_property
     def head(self) -> str:
@@ -142,6 +145,8 @@ def load(path: str | Path) -> File:
 
 
 def load_toml(path: Path) -> dict[str, Any]:
+    import tomllib  # Slow to import, and a forecast has no use for it.
+
     try:
         return tomllib.loads(load(path).text)
     except tomllib.TOMLDecodeError as error:
@@ -159,8 +164,7 @@ def unpack(file: File) -> Iterator[File]:
             elif not member.is_workbook:
                 _check_lines(member)
             yield member
-    # zipfile raises RuntimeError for a password or an unknown method, and ValueError for a bad offset.
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
+    except _ARCHIVE_ERRORS as error:
         if isinstance(error, InputError):
             raise
         raise InputError(f"{file.name}: the archive is cut short, damaged or locked ({error}). Get it again.") from None

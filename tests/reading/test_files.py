@@ -1,5 +1,6 @@
 import gzip
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -61,3 +62,13 @@ def test_a_workbook_with_a_stray_cell_far_away_is_refused_by_name(monkeypatch):
     book.save(buffer := io.BytesIO())
     with pytest.raises(InputError, match=r"far\.xlsx: .* limit of 1,000 cells"):
         len(File("far.xlsx", buffer.getvalue()).sheets)
+
+
+def test_a_zip_that_stores_a_workbook_is_not_taken_for_one():
+    book = openpyxl.Workbook()
+    book.active.append(["time", "wind"])
+    book.active.append(["2027-01-24 06:00", 54])
+    book.save(workbook := io.BytesIO())
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_STORED) as archive:
+        archive.writestr("track.xlsx", workbook.getvalue())
+    assert samples.fixes(File("tracks.zip", packed.getvalue()))["wind_kt"].item() == 54

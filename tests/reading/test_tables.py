@@ -45,6 +45,8 @@ def test_unit_longitude_convention_and_row_order_change_nothing(unit, convention
         "Date\tTime (UTC)\tLat (°S)\tLon (°W)\tWind (km/h)\n24 Jan 2027\t0600\t14.5\t172.5\t100",
         "time,lat,lon,wind\n２０２７-01-24 06:00,(14.5),172.5-,５４",
         "All times are FJT\ntime,lat,lon,wind\n2027-01-24 18:00,-14.5,-172.5,54",
+        f"{'A long title. ' * 8}Winds in km/h\ntime,lat,lon,wind\n2027-01-24 06:00,-14.5,-172.5,100",
+        "time (UTC−10),lat,lon,wind\n2027-01-23 20:00,-14.5,-172.5,54",
         "time,lat,lon,wind\n2027-01-24 06:00,-1.45E+01,1.875E+02,5.40E+01",
         "time lat lon wind\n2027-01-24 06:00   −14.5  -172.5  54",
         "time,lat,lon,wind,gust\n2027-01-24T18:00+12:00,14°30'S,172°30'W,54 kt,70",
@@ -82,6 +84,8 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
         ("time,wind\n2027-03-02 06:00,40\n2027-03-02 12:00,985", {"implausible": "skip"}, "2027-03-02T06Z", 40),
         ("time,wind,max wind\n2027-03-02 06:00,40,50", {"wind_column": "max wind"}, "2027-03-02T06Z", 50),
         ("local time,wind\n2027-03-02 18:00,40", {"utc_offset": 12}, "2027-03-02T06Z", 40),
+        ("Time (TOT),wind\n2027-03-02 19:00,40", {"utc_offset": 13}, "2027-03-02T06Z", 40),
+        ("Winds in knots and motion in km/h\ntime,wind\n2027-03-02 06:00,40", {"unit": "kt"}, "2027-03-02T06Z", 40),
     ],
 )
 def test_what_is_ambiguous_is_asked(table, answer, time, wind_kt):
@@ -100,6 +104,24 @@ def test_consecutive_days_settle_the_order_of_day_and_month(days):
 def test_an_unquoted_decimal_comma_is_not_misread():
     with pytest.raises(InputError, match="decimal comma"):
         fixes(text("time,lat,lon,wind\n2027-01-24 06:00,-14,5,172,5,54"))
+
+
+def test_a_whole_position_under_latitude_is_not_taken_for_degrees_and_minutes():
+    with pytest.raises(InputError, match="not a latitude"):
+        fixes(text("time,lat,lon,wind\n2027-01-24 06:00,-17 178,178,54"))
+
+
+def test_a_weak_storm_is_not_cut_short_by_the_strong_one_in_the_file_before():
+    strong = text("time,lat,lon,wind\n2027-01-24 06:00,-15,60,130", "strong.csv")
+    weak = text("time,lat,lon,wind\n2027-01-24 06:00,-12,176,25", "weak.csv")
+    assert list(fixes(strong, weak)["wind_kt"]) == [130, 25]
+
+
+@pytest.mark.parametrize("clock", ["", "-", "06.30"])
+def test_an_unclear_time_of_day_is_not_guessed(clock):
+    reading = read([text(f"date,time,wind\n2027-01-23,18.00,50\n2027-01-24,{clock},54")])
+    assert list(reading.record.reports["time"]) == [pd.Timestamp("2027-01-23T18Z")]
+    assert [note.lines for note in reading.notes if note.kind == "skipped"] == [(3,)]
 
 
 def test_assumptions_are_reported():

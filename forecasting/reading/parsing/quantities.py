@@ -11,7 +11,8 @@ _PLAIN = str.maketrans("−–—,º′″’", "---.°'\"'")
 _NUMBER = r"\d+(?:\.\d*)?|\.\d+"
 _QUANTITY = re.compile(rf"([+-]?(?:{_NUMBER})(?:e[+-]?\d\d?)?)\s*(\D*)")
 _ANGLE = re.compile(
-    rf"([a-z]?)\s*([+-]?)\s*({_NUMBER})\s*(?:°|deg)?(?:(?<=[°\s])\s*({_NUMBER})\s*'?(?:\s*({_NUMBER})\s*\")?)?\s*([a-z]?)"
+    rf"([a-z]?)\s*([+-]?)\s*({_NUMBER})\s*(?:°|deg)?(?:(?<=[°\s])\s*(?P<minutes>{_NUMBER})\s*'?"
+    rf"(?:\s*(?P<seconds>{_NUMBER})\s*\")?)?\s*([a-z]?)"
 )
 
 
@@ -54,6 +55,10 @@ def bearing(text: str) -> float:
     return degrees
 
 
+def _no_angle(text: str, hemispheres: str) -> ValueError:
+    return ValueError(f"{quoted(text)} is not a {'latitude' if hemispheres == 'ns' else 'longitude'}")
+
+
 @lru_cache(maxsize=65536)
 def _degrees(text: str, hemispheres: str, unsigned: int = 1) -> float:
     """-14.5, 14.5S, S14,5 or 14°30'S. `hemispheres` is "ns" or "ew"; `unsigned` signs a bare number."""
@@ -63,7 +68,8 @@ def _degrees(text: str, hemispheres: str, unsigned: int = 1) -> float:
     if re.fullmatch(r"[+-]?\d(\.\d+)?e[+-]\d\d?", plain):  # A spreadsheet's scientific format.
         plain = f"{float(plain):f}"
     positive, negative = tuple(hemispheres)
-    if angle := _ANGLE.fullmatch(plain):
+    angle = _ANGLE.fullmatch(plain)
+    if angle and all(float(part or 0) <= 60 for part in angle.group("minutes", "seconds")):
         before, sign, degrees, minutes, seconds, after = angle.groups()
         letter = (before + after).replace("o", "w")  # ouest
         size = float(degrees) + float(minutes or 0) / 60 + float(seconds or 0) / 3600
@@ -71,7 +77,7 @@ def _degrees(text: str, hemispheres: str, unsigned: int = 1) -> float:
             return -size
         if sign != "-" and letter in ("", positive):
             return size if letter or sign else size * unsigned
-    raise ValueError(f"{quoted(text)} is not a {'latitude' if hemispheres == 'ns' else 'longitude'}")
+    raise _no_angle(text, hemispheres)
 
 
 def latitude(text: str, unsigned: int = 1) -> float:
@@ -85,6 +91,9 @@ def longitude(text: str, unsigned: int = 1) -> float:
 @lru_cache(maxsize=16384)
 def tenths(text: str, hemispheres: str) -> float:
     """A coded position such as 145S."""
-    if not re.fullmatch(r"\s*\d{1,4}[NSEW]\s*", text):
+    if not (match := re.fullmatch(r"\s*(\d{1,4})([NSEW])\s*", text)):
         raise ValueError(f"{quoted(text)} is not a position in tenths of a degree")
-    return _degrees(text, hemispheres) / 10
+    size, letter = int(match[1]) / 10, match[2].lower()
+    if letter not in hemispheres:
+        raise _no_angle(text, hemispheres)
+    return size if letter in "ne" else -size

@@ -6,10 +6,9 @@ A whole column is read at once. Texts in one of `_FORMS` are read by arithmetic,
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from functools import lru_cache
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -139,6 +138,8 @@ def _freely_written(text: str) -> datetime:
         return _SPREADSHEET_EPOCH + timedelta(days=float(text.replace(",", ".")))
     if re.fullmatch(r"\d{9,}\D*", text):  # A coded time with a digit too few or too many.
         raise ValueError(text)
+    if re.match(r"[\d-]+[ T]\d\d[.,]\d*[1-9]", text):  # 06.30 may be minutes, or a part of an hour.
+        raise ValueError(text)
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     # dateutil reads UTC+10 the POSIX way, as ten hours behind.
@@ -229,8 +230,7 @@ def utc(time: str | datetime) -> pd.Timestamp:
     return pd.to_datetime(time, utc=True).as_unit("us")
 
 
-@dataclass(frozen=True)
-class TimeStyle:
+class TimeStyle(NamedTuple):
     """How one file writes its times."""
 
     day_first: bool = True

@@ -48,7 +48,7 @@ _ROLES = {
 _WIND_WORDS = (
     "max(imum|imal)?|mean|average|avg|sustained|surface|speed|strength|force|near|(the )?cent(re|er)|moyen|du|sur"
 )
-_DESCRIBED_WIND = re.compile(rf"(({_WIND_WORDS}) )*(winds?|vents?)( ({_WIND_WORDS}))*")
+_DESCRIBED_WIND = rf"(({_WIND_WORDS}) )*(winds?|vents?)( ({_WIND_WORDS}))*"
 """A longer heading, which is taken for the wind only if it also names a unit of speed."""
 _RADIUS = re.compile(r"\b(radius|radii|rayons?|extent|rmw|r ?max|r ?(34|50|64)(?!\d))")
 _THRESHOLD = re.compile(r"(?<!\d)(34|50|64)(?!\d| ?(km ?/? ?h|kph|mph|m ?/ ?s))|\b(gale|storm(?= force)|hurricane)")
@@ -62,13 +62,19 @@ _PER_NAUTICAL_MILE = {
 
 
 def _words(heading: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", heading[:100])
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", heading)
     plain = unicodedata.normalize("NFKD", spaced.replace("º", "°")).lower()
     return " ".join(re.sub(r"[\u0300-\u036f]", "", re.sub(r"[_.#*^−-]", " ", plain)).split())
 
 
+def units(text: str) -> list[str]:
+    """Each unit of speed that a text names."""
+    words = _words(text)
+    return [name for name, pattern in _UNITS.items() if re.search(rf"\b({pattern})\b", words)]
+
+
 def unit(text: str) -> str | None:
-    return next((name for name, pattern in _UNITS.items() if re.search(rf"\b({pattern})\b", _words(text))), None)
+    return next(iter(units(text)), None)
 
 
 def averaging_minutes(text: str) -> int | None:
@@ -106,13 +112,17 @@ def per_nautical_mile(heading: str) -> float | None:
 def role(heading: str) -> str | None:
     if not re.search("[a-zA-Z]|[^ -~]", heading) or "gust" in heading.lower():
         return None
-    if radius_fields(heading) or _RADIUS.search(_words(heading)):
+    heading = heading[:100]  # Some patterns are slow on a long text.
+    words = _words(heading)
+    if radius_fields(heading) or _RADIUS.search(words):
         return "radius"
-    core = " ".join(_ASIDE.sub(" ", _words(heading)).split())
+    core = " ".join(_ASIDE.sub(" ", words).split())
     if not core:
         return "wind" if unit(heading) else None
+    if core in _ROLES:  # The usual headings are spared the compiling of every pattern.
+        return core
     known = next((name for name, pattern in _ROLES.items() if re.fullmatch(pattern, core)), None)
-    return known or ("wind" if unit(heading) and _DESCRIBED_WIND.fullmatch(core) else None)
+    return known or ("wind" if unit(heading) and re.fullmatch(_DESCRIBED_WIND, core) else None)
 
 
 def roles(heading: list[str]) -> dict[str, list[int]]:

@@ -1,8 +1,8 @@
 """Which column of a plain table holds what, and in which units."""
 
 import re
-from dataclasses import dataclass
 from itertools import zip_longest
+from typing import NamedTuple
 
 from forecasting.reading.parsing import table_finder, times
 from forecasting.reading.parsing.jobs import Job
@@ -12,12 +12,12 @@ from forecasting.tracks.notes import Code
 
 Roles = dict[str, list[int]]
 
-
 _OPTIONAL = ("storm", "name", "atcf_id", "base_time", "lead", "kind", "aid", "agency", "member", "shear", "shear_from")
+_LOCAL_ZONE = r"(?i:LOCALE?|LT|[A-Z]{1,2}[SD]T)|(?!INIT)[A-Z]{2,3}T"
+"""A word for a zone whose offset is not known, such as Tonga's TOT."""
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     places: dict[str, int]
     """The column of the wind and of each optional role; -1 where the table has none."""
     time_places: list[int]
@@ -76,16 +76,25 @@ def _wind_column(job: Job, heading: list[str], titles: list[str], roles: Roles) 
 
 
 def _utc_offset_h(job: Job, title: str) -> float:
-    if match := times.OFFSET.search(title):
+    if match := times.OFFSET.search(re.sub("[−–]", "-", title)):
         sign, hours, minutes = match.groups()
         size_h = int(hours) + int(minutes or 0) / 60
         return -size_h if sign == "-" else size_h
-    words = re.findall(r"[A-Z]+", title.upper())
-    if zones := [times.ZONES_H[word] for word in words if word in times.ZONES_H]:
+    words = re.findall(r"[A-Za-z]+", title)
+    if zones := [times.ZONES_H[word] for word in map(str.upper, words) if word in times.ZONES_H]:
         return zones[0]
-    if job.options.utc_offset is None and any(re.fullmatch(r"LOCALE?|LT|[A-Z]{1,2}[SD]T", word) for word in words):
+    if job.options.utc_offset is None and any(re.fullmatch(_LOCAL_ZONE, word) for word in words):
         raise AmbiguousError(f"{job.file.label}: the times under '{title}' are local.", "utc_offset", ("HOURS",))
     return job.options.utc_offset or 0
+
+
+def _unit_in_titles(job: Job, about_wind: str) -> str | None:
+    """A title may also give the unit of the gusts or of the motion. The user must then say which is the wind's."""
+    named = headings.units(about_wind)
+    if len(named) > 1 and not job.options.unit:
+        problem = f"{job.file.label}: the title names more than one unit, so which is the wind's?"
+        raise AmbiguousError(problem, "unit", tuple(named))
+    return named[0] if len(named) == 1 else None
 
 
 def _shear_unit(job: Job, title: str, wind_unit: str | None) -> str:
@@ -152,7 +161,7 @@ def layout(job: Job, table: table_finder.Grid) -> Layout:
     about_wind = _said_above(table, r"wind|vent\b|unit")
     about_time = " ".join(titles[column] for column in time) + _said_above(table, r"times\b|time zone|heures")
     minutes = headings.averaging_minutes(titles[wind]) or headings.averaging_minutes(about_wind)
-    unit = headings.unit(titles[wind]) or headings.unit(about_wind) or job.options.unit
+    unit = headings.unit(titles[wind]) or _unit_in_titles(job, about_wind) or job.options.unit
     lat_sign, lon_sign = headings.hemisphere_signs(title["lat"] or title["position"], title["lon"] or title["position"])
     return Layout(
         places,

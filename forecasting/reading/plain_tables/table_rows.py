@@ -31,7 +31,7 @@ def _unguarded(text: str) -> str:
 def _joined_time(*parts: str) -> str:
     """One text from a date and a time of day, or from year, month, day and time."""
     date, clock = parts if len(parts) == 2 else ("-".join(parts[:3]), ":".join(parts[3:]))
-    if not clock:
+    if clock.lower() in quantities.MISSING:
         return f"{date} at no time"
     if clock.isdecimal() and len(clock) <= 4:
         clock = f"{clock}:00" if len(clock) < 3 else f"{clock[:-2]}:{clock[-2:]}"
