@@ -15,6 +15,7 @@ from forecasting.support import threads
 FORMULA_START = "=+-@\t\r"
 _NEEDS_QUOTES = '[,"\r\n]'
 _PART_ROWS = 25_000
+_FEW_ROWS = 50
 
 
 def _parts(rows: int) -> list[slice]:
@@ -30,15 +31,16 @@ def _with_iso_times(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def text_parts(table: pd.DataFrame) -> Iterator[str]:
-    """Aligned columns. pandas lays out each column's distinct values, since it is slow by the cell."""
-    if table.empty:
-        yield "  ".join(table.columns) + "\n"
-        return
+def _laid_out(table: pd.DataFrame) -> str:
+    return _with_iso_times(table).to_string(index=False, na_rep="")
+
+
+def _long_text_parts(table: pd.DataFrame) -> Iterator[str]:
+    """pandas lays out only each column's distinct values, since it is slow by the cell."""
     headings, columns = [], []
     for name in table:
         codes, values = pd.factorize(table[name], use_na_sentinel=False)
-        heading, *cells = _with_iso_times(pd.DataFrame({name: values})).to_string(index=False, na_rep="").split("\n")
+        heading, *cells = _laid_out(pd.DataFrame({name: values})).split("\n")
         headings.append(heading)
         columns.append((np.array(cells, object), codes))
     yield " ".join(headings) + "\n"
@@ -46,6 +48,16 @@ def text_parts(table: pd.DataFrame) -> Iterator[str]:
         by_column = [cells[codes[part]] for cells, codes in columns]
         lines = map(" ".join, zip(*by_column, strict=True))
         yield "\n".join(lines) + "\n"
+
+
+def text_parts(table: pd.DataFrame) -> Iterator[str]:
+    """Aligned columns."""
+    if table.empty:
+        yield "  ".join(table.columns) + "\n"
+    elif len(table) <= _FEW_ROWS:
+        yield _laid_out(table) + "\n"
+    else:
+        yield from _long_text_parts(table)
 
 
 def _csv(table: pd.DataFrame, heading: bool) -> str:

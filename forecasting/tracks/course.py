@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,8 +22,7 @@ def reach_km(gap_h: Any) -> Any:
     return LEEWAY_KM + TOP_SPEED_KM_H * gap_h
 
 
-@dataclass(frozen=True)
-class Approach:
+class Approach(NamedTuple):
     """Two courses, at the times when they are nearest in time."""
 
     gap_h: float

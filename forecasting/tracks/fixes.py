@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 KM_PER_DEGREE = 111.2
-JTWC = "JTWC"
+JTWC, BOM, FMS, MFR = "JTWC", "BOM", "FMS", "MFR"
+"""The agencies whose files are read: the last three are Australia's, Fiji's and La Réunion's."""
 CYCLE = np.timedelta64(6, "h")
 HOUR = np.timedelta64(1, "h")
 BASIN_BORDER_LON = 135

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import NamedTuple
 
 from forecasting.tracks import ids
 
@@ -59,8 +60,7 @@ class Identity:
         return Identity(both, later.name or self.name, self.fallback or later.fallback)
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """A storm's wish for an id."""
 
     wanted: str

@@ -31,10 +31,9 @@ LASTING = frozenset(_FAMILIES) - PROVISIONAL
 """The families whose ids are never used again."""
 _PLACEHOLDER = re.compile(r"INVEST|NO.?NAME|NAMELESS|UNNAMED|NOT.NAMED|UNKNOWN|PASTED|TYPED|SANS.NOM", re.IGNORECASE)
 _UNITS = "ONE|TWO|THREE|FOUR|FIVE|SIX|SEVEN|EIGHT|NINE"
-_NOT_A_NAME = re.compile(
+_NOT_A_NAME = (
     rf"{_PLACEHOLDER.pattern}|GENESIS.*|(T[CDL])?[\d\s_-]+[A-Z]?|{_UNITS}|TEN|ELEVEN|TWELVE"
-    r"|(THIR|FOUR|FIF|SIX|SEVEN|EIGH|NINE)TEEN|(TWENTY|THIRTY|FORTY).*",
-    re.IGNORECASE,
+    r"|(THIR|FOUR|FIF|SIX|SEVEN|EIGH|NINE)TEEN|(TWENTY|THIRTY|FORTY).*"
 )
 
 
@@ -96,6 +95,6 @@ def northern_ids(basin: np.ndarray, number: np.ndarray, time: np.ndarray) -> np.
 def proper_name(name: str) -> str:
     """An agency's name for a storm, or "" for a placeholder such as INVEST or ELEVEN."""
     name = name.strip(" \t\0")
-    if _NOT_A_NAME.fullmatch(name):
+    if re.fullmatch(_NOT_A_NAME, name, re.IGNORECASE):
         return ""
     return name.title() if name.replace("-", "").replace(":", "").isalpha() else name

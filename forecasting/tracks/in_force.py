@@ -5,8 +5,7 @@ then the file that reaches later, and then the file that was saved last.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,8 +25,7 @@ IN_FORCE = Schema(
 _CYCLE_US = int(CYCLE / np.timedelta64(1, "us"))
 
 
-@dataclass(frozen=True)
-class _Deck:
+class _Deck(NamedTuple):
     rows: np.ndarray
     times: list[int]
     """In order."""

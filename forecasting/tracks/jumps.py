@@ -1,8 +1,7 @@
 """Fixes that no storm could have reached from their neighbours, in position, wind or time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,15 +18,13 @@ RISE_KT, FALL_KT, MORE_KT_PER_H = 65, 80, 2.5
 GAP_H, LONE_GAP_H = 30 * 24, 7 * 24
 
 
-@dataclass(frozen=True)
-class Jump:
+class Jump(NamedTuple):
     row: int
     """The place of the doubtful fix in the table."""
     text: str
 
 
-@dataclass(frozen=True)
-class _StepLimits:
+class _StepLimits(NamedTuple):
     """Which steps are possible between fixes. They are in order of track and time, with their winds in knots."""
 
     course: Course

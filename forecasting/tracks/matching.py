@@ -6,7 +6,7 @@ if they were in the same place at the same time. Two ids of one family are never
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 from itertools import combinations, combinations_with_replacement
 from typing import Any, NamedTuple
@@ -26,8 +26,7 @@ STORED = "stored"
 """The origin of every storm that is already kept. No two of them join."""
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """How long and how far an id that can be used again stays with one storm, between two of its fixes."""
 
     gap_h: float
@@ -42,8 +41,7 @@ class Span:
 NAME_SPAN, INVEST_SPAN = Span(30 * 24, 3000), Span(48, 1000)
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """What one origin, such as a file or a sheet, says of one storm."""
 
     identity: Identity

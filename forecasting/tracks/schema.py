@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,11 @@ def _alone(value: Any, dtype: str) -> Any:
     return _converted([value], dtype)
 
 
+@cache
+def _no_values(dtype: str) -> Any:
+    return _converted([], dtype)
+
+
 @dataclass(frozen=True)
 class Schema:
     fields: Mapping[str, Field]
@@ -63,7 +68,7 @@ class Schema:
 
     @cached_property
     def _empty(self) -> pd.DataFrame:
-        return self.of({name: [] for name in self.fields})
+        return pd.DataFrame({name: _no_values(field.dtype) for name, field in self.fields.items()}, copy=False)
 
     def empty(self) -> pd.DataFrame:
         return self._empty.copy(deep=False)

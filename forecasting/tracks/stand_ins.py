@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from forecasting.tracks import groups
-from forecasting.tracks.fixes import instants
+from forecasting.tracks.fixes import BOM, FMS, JTWC, MFR, instants
 from forecasting.tracks.record import Rank
 
-AGENCIES = ("JTWC", "FMS", "MFR", "BOM")
+AGENCIES = (JTWC, FMS, MFR, BOM)
 _AID = ["file", "storm", "aid"]
 _MEMBER_NAME = r"\d\d$"
 """A deck numbers an ensemble's members. Each starts a little off the analysis, so its mean comes first."""

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.tracks import groups
+from forecasting.tracks.fixes import BOM, FMS, MFR
 
 PER_KNOT = {"kt": 1.0, "km/h": 1.852, "m/s": 1852 / 3600, "mph": 1852 / 1609.344}
 MAX_WIND_KT = 200
@@ -19,7 +20,7 @@ ESTIMATE_ERROR = 0.7
 WEST_FACTOR, EAST_FACTOR, OVERALL_FACTOR = 0.88, 0.92, 0.90
 LEAST_FACTOR = 0.7
 AREA_BORDER_LON = 90
-_WESTERN_AGENCIES, _EASTERN_AGENCIES = ("MFR",), ("BOM", "FMS", "MetService")
+_WESTERN_AGENCIES, _EASTERN_AGENCIES = (MFR,), (BOM, FMS, "MetService")
 _HALF = 0.52
 """A half rounds up, even one that has lost a little on its way to 1-minute knots and back."""
 

@@ -1,4 +1,6 @@
 import gzip
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -221,3 +223,12 @@ def test_fields_found_by_their_offsets_are_those_that_split_gives(decks):
     ]
     found = zip(cells.job, cells.line, cells.width, cells["first"].words(), cells["third"].words(), strict=True)
     assert list(found) == expected
+
+
+def test_only_the_format_of_a_file_is_loaded():
+    code = (
+        "import sys; from forecasting.reading import files, read;"
+        f"read.read([files.File('deck', {samples.bdeck(track()).encode()!r})]); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert [name for name in loaded if ".reading.formats." in name] == ["forecasting.reading.formats.atcf"]

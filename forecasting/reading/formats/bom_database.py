@@ -7,8 +7,8 @@ from forecasting.reading.parsing.jobs import Job, Reader, one_by_one
 from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.reading.parsing.times import TimeStyle
 from forecasting.tracks import ids, radii
+from forecasting.tracks.fixes import BOM
 
-AGENCY = "BOM"
 _COLUMNS = ("DISTURBANCE_ID", "TM", "LAT", "LON", "MAX_WIND_SPD")
 _IS_HEADING = table_finder.having(*_COLUMNS)
 
@@ -26,7 +26,7 @@ def _rows(job: Job, table: table_finder.Grid) -> pd.DataFrame:
         wind=sieve.parse(cells["MAX_WIND_SPD"], quantities.number),
         unit=job.unit("m/s"),
         minutes=10,
-        source=AGENCY,
+        source=BOM,
         **wind_radii.read(sieve, cells, radii.KM_PER_NM),
     )
 

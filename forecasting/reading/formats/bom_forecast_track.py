@@ -15,9 +15,9 @@ from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids
+from forecasting.tracks.fixes import BOM
 from forecasting.tracks.notes import Code
 
-AGENCY = "BOM"
 NAMESPACE = "http://www.bom.gov.au/dtd/tc"
 _NAMES = ("storm", "name", "base_time", "kind", "time", "lat", "lon")
 
@@ -73,7 +73,7 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         lat=sieve.parse(cells["lat"], quantities.latitude),
         lon=sieve.parse(cells["lon"], quantities.longitude),
         wind=nan,
-        source=AGENCY,
+        source=BOM,
     )
 
 

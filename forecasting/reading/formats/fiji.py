@@ -13,8 +13,8 @@ from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.reading.parsing.times import TimeStyle
 from forecasting.support.errors import AmbiguousError
 from forecasting.tracks import ids
+from forecasting.tracks.fixes import FMS
 
-AGENCY = "FMS"
 _COLUMNS = ("Latitude", "Longitude", "MeanWind")
 _HAS_COLUMNS = table_finder.having(*_COLUMNS)
 
@@ -79,7 +79,7 @@ def _rows(job: Job, table: table_finder.Grid) -> pd.DataFrame:
         minutes=10,
         lat=sieve.parse(cells["Latitude"], quantities.latitude),
         lon=sieve.parse(cells["Longitude"], quantities.longitude),
-        source=AGENCY,
+        source=FMS,
         deck=job.deck("fiji") if _is_analysis(header) else "",
         base_time=np.where(time > start, start, NO_TIME),
         **wind_radii.read(sieve, cells),

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.formats import bom_database, fiji, meteofrance
 from forecasting.reading.parsing import headed_cells, quantities, table_finder, wind_radii
 from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.jobs import OUTSIDE, Job, Reader, one_by_one
 from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.reading.parsing.times import TimeStyle
 from forecasting.tracks import ids, radii
-from forecasting.tracks.fixes import JTWC
+from forecasting.tracks.fixes import BOM, FMS, JTWC, MFR
 from forecasting.tracks.notes import Code
 
 
@@ -29,9 +28,9 @@ class _Agency:
 
 _AGENCIES = {
     "USA": _Agency(JTWC, minutes=1, flag_place=0, weight=1e6),
-    "REUNION": _Agency(meteofrance.AGENCY, minutes=10, flag_place=-9),
-    "BOM": _Agency(bom_database.AGENCY, minutes=10, flag_place=-8),
-    "NADI": _Agency(fiji.AGENCY, minutes=10, flag_place=-7),
+    "REUNION": _Agency(MFR, minutes=10, flag_place=-9),
+    "BOM": _Agency(BOM, minutes=10, flag_place=-8),
+    "NADI": _Agency(FMS, minutes=10, flag_place=-7),
     "WELLINGTON": _Agency("MetService", minutes=10, flag_place=-6),
     "NEUMANN": _Agency("Neumann", minutes=1, flag_place=-2, weight=1e-3),
     "WMO": _Agency("WMO", minutes=10, flag_place=None, weight=1e-6),

@@ -15,9 +15,9 @@ from forecasting.reading.parsing.cells import Entry
 from forecasting.reading.parsing.jobs import NO_TIME, Job, Reader
 from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.tracks import ids, radii
+from forecasting.tracks.fixes import MFR
 from forecasting.tracks.notes import Code
 
-AGENCY = "MFR"
 _NAMES = ("storm", "name", "kind", "start", "time", "error_h", "lat", "lon", "wind", *radii.COLUMNS)
 _THRESHOLDS_KT = {34: 34, 48: 50, 64: 64}  # Storm force begins at 48 kt, and is filed under 50 as in IBTrACS.
 _NM_OF_KM = {str(5 * round(nm * radii.KM_PER_NM / 5)): nm for nm in range(0, wind_radii.MAX_NM, 5)}
@@ -132,7 +132,7 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
         lon=cells["lon"].parsed(float),
         wind=cells["wind"].parsed(float),
         minutes=10,
-        source=AGENCY,
+        source=MFR,
         base_time=np.where(cells["kind"].equals("forecast"), start, NO_TIME),
         deck=sieve.by_job(lambda job: job.deck("mfr")),
         **wind_radii.read(sieve, cells),

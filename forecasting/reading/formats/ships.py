@@ -77,9 +77,7 @@ def read(jobs: Sequence[Job]) -> pd.DataFrame:
 
 
 def _recognises(file: File) -> bool:
-    # A plain word is far quicker to seek than a pattern, and every deck in a zip is tried here first.
-    marks = {"INTENSITY": r"SHIPS\s+INTENSITY\s+FORECAST", "(KT)": r"\(KT\)\s+NO\s+LAND"}
-    return any(word in file.head and re.search(mark, file.head) for word, mark in marks.items())
+    return bool(re.search(r"SHIPS\s+INTENSITY\s+FORECAST|\(KT\)\s+NO\s+LAND", file.head))
 
 
 READER = Reader("SHIPS text", _recognises, read)

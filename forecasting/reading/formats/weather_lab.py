@@ -6,7 +6,6 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from forecasting.reading.files import File
 from forecasting.reading.parsing import headed_cells, quantities, table_finder, wind_radii
 from forecasting.reading.parsing.cells import CellColumn
 from forecasting.reading.parsing.jobs import Job, Reader, one_by_one
@@ -84,8 +83,4 @@ def read(job: Job) -> pd.DataFrame:
     return pd.concat(_rows(job, found) for found in table_finder.grids(job.file, _IS_HEADING))
 
 
-def _recognises(file: File) -> bool:
-    return (file.is_workbook or "sustained" in file.head.lower()) and bool(table_finder.grids(file, _IS_HEADING))
-
-
-READER = Reader("Weather Lab CSV", _recognises, one_by_one(read))
+READER = Reader("Weather Lab CSV", lambda file: bool(table_finder.grids(file, _IS_HEADING)), one_by_one(read))

@@ -5,8 +5,7 @@ made but for each distinct text.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -31,8 +30,7 @@ def _blocks(data: bytes) -> Iterator[bytes]:
         start = end
 
 
-@dataclass(frozen=True)
-class _Block:
+class _Block(NamedTuple):
     """Some fields of some lines. A field of up to eight bytes is held as one integer, which is quick to hash."""
 
     width: np.ndarray

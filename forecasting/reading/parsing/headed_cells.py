@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import dropwhile, islice
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -72,8 +72,7 @@ def _with_first_two(places: Mapping[str, int]) -> list[int]:
     return sorted({0, 1, *places.values()} - {-1})
 
 
-@dataclass(frozen=True)
-class RawColumns:
+class RawColumns(NamedTuple):
     """Columns as the file has them. Rows that go at this stage are spared the cost of becoming `Cells`."""
 
     heading: list[str]

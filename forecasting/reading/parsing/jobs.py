@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -26,8 +25,7 @@ class FileError(InputError):
         self.reason = reason
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """One file being read."""
 
     number: int
@@ -59,8 +57,7 @@ class Job:
         return unit
 
 
-@dataclass(frozen=True)
-class Reader:
+class Reader(NamedTuple):
     format: str
     """The name that users see."""
     recognises: Callable[[File], bool]

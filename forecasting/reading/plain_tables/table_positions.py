@@ -12,13 +12,10 @@ from forecasting.reading.parsing.cells import CellColumn, Cells
 from forecasting.reading.parsing.line_checks import Sieve
 from forecasting.reading.plain_tables.layout import Layout
 
-_LETTERED = tuple(
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"(?P<lat>[^NSEW]+[NS])[\s,;/-]*(?P<lon>[^NSEW]+[EWO])",
-        r"(?P<lon>[^NSEW]+[EWO])[\s,;/]*(?P<lat>[^NSEW]+[NS])",
-        r"(?P<lat>[NS][^NSEW]+?)[\s,;/]*(?P<lon>[EWO][^NSEW]+)",
-    )
+_LETTERED = (
+    r"(?P<lat>[^NSEW]+[NS])[\s,;/-]*(?P<lon>[^NSEW]+[EWO])",
+    r"(?P<lon>[^NSEW]+[EWO])[\s,;/]*(?P<lat>[^NSEW]+[NS])",
+    r"(?P<lat>[NS][^NSEW]+?)[\s,;/]*(?P<lon>[EWO][^NSEW]+)",
 )
 _SEPARATORS = (r"[;/]", r",\s", r"\s+", ",")
 """In order of certainty: a comma may be a decimal one."""
@@ -28,7 +25,7 @@ def halves(text: str, lon_first: bool) -> tuple[str, str]:
     """Latitude and longitude, from a cell such as "17.1S 177.6E" or "(-17.1, 177.6)"."""
     bare = text[:100].strip("()[] ")
     for pattern in _LETTERED:
-        if match := pattern.fullmatch(bare):
+        if match := re.fullmatch(pattern, bare, re.IGNORECASE):
             return match["lat"], match["lon"]
     for separator in _SEPARATORS:
         if len(parts := re.split(separator, bare)) == 2:
