@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.api import own_forecast
+from forecasting.api.desk_keys import key_of
 from forecasting.api.preparing import Choices, Prepared, prepare
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
@@ -140,7 +141,7 @@ def issued(storm: str | None = None) -> pd.DataFrame:
            number  storm method author
         0       1  Tessa   cmtl   Mere
     """
-    key = None if storm is None else catalogue.on_desk(Desk(), storm).key
+    key = None if storm is None else key_of(storm)
     return ledger.issues(Desk(), key)[_LISTED + _MARKS]
 
 

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from forecasting.desk import catalogue, live
+from forecasting.api.desk_keys import key_of
+from forecasting.desk import live
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
 
@@ -40,7 +41,7 @@ def close(storm: str, *, author: str = "") -> Change:
         >>> forecasting.live_storms().empty
         True
     """
-    return live.close(Desk(), catalogue.on_desk(Desk(), storm).key, author)
+    return live.close(Desk(), key_of(storm), author)
 
 
 def reopen(storm: str, *, author: str = "") -> Change:
@@ -59,4 +60,4 @@ def reopen(storm: str, *, author: str = "") -> Change:
         >>> forecasting.live_storms()["storm"].tolist()
         ['Tessa']
     """
-    return live.reopen(Desk(), catalogue.on_desk(Desk(), storm).key, author)
+    return live.reopen(Desk(), key_of(storm), author)

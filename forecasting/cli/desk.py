@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from forecasting.api import desk, live
+from forecasting.api import arranging, backups, editing, journal, live
 from forecasting.cli.options import Agency, author
 from forecasting.cli.output import Format, FormatOption, note, print_table
 from forecasting.reading.cleaning import check_shear
@@ -20,7 +20,7 @@ OnlyFix = Annotated[str | None, typer.Option(help="Only the fix at this time.")]
 Jumps = Annotated[Literal["keep"] | None, typer.Option(help="Go ahead though it makes an impossible jump.")]
 
 
-def report(change: desk.Change) -> None:
+def report(change: journal.Change) -> None:
     note(f"{change} `cyclocast undo {change.number}` undoes it.")
 
 
@@ -55,19 +55,21 @@ def fix(
     options = ReadOptions(unit=unit, ten_minute=ten_minute, jumps=jumps)
     is_shear_alone = shear is not None and (wind, lat, lon) == (None, None, None)
     if not is_shear_alone:
-        report(desk.set_fix(storm, at, wind=wind, lat=north, lon=east, agency=agency, options=options, author=author()))
+        report(
+            editing.set_fix(storm, at, wind=wind, lat=north, lon=east, agency=agency, options=options, author=author())
+        )
     if shear is not None:
-        report(desk.set_shear(storm, at, shear, from_deg, author=author()))
+        report(editing.set_shear(storm, at, shear, from_deg, author=author()))
 
 
 def remove(storm: DeskStorm, at: OnlyFix = None, agency: Agency = None) -> None:
     """Take a storm or one fix off the desk."""
-    report(desk.remove(storm, at, agency=agency, author=author()))
+    report(editing.remove(storm, at, agency=agency, author=author()))
 
 
 def restore(storm: DeskStorm, at: OnlyFix = None, agency: Agency = None) -> None:
     """Bring back a removed storm or fix."""
-    report(desk.restore(storm, at, agency=agency, author=author()))
+    report(editing.restore(storm, at, agency=agency, author=author()))
 
 
 def close(storm: DeskStorm) -> None:
@@ -82,7 +84,7 @@ def reopen(storm: DeskStorm) -> None:
 
 def rename(storm: DeskStorm, name: Annotated[str, typer.Argument(help="A name, or an ATCF id.")]) -> None:
     """Name a storm. No later file changes the name."""
-    report(desk.rename(storm, name, author=author()))
+    report(arranging.rename(storm, name, author=author()))
 
 
 def split(
@@ -92,41 +94,41 @@ def split(
     agency: Annotated[str | None, typer.Option(help="The new storm takes only this agency's fixes.")] = None,
 ) -> None:
     """Make two storms of one."""
-    report(desk.split(storm, name, at=at, agency=agency, author=author()))
+    report(arranging.split(storm, name, at=at, agency=agency, author=author()))
 
 
 def merge(
     storm: DeskStorm, into: Annotated[str, typer.Argument(help="The storm that takes it in.")], jumps: Jumps = None
 ) -> None:
     """Make one storm of two. The second keeps its id, name and working track."""
-    report(desk.merge(storm, into, options=ReadOptions(jumps=jumps), author=author()))
+    report(arranging.merge(storm, into, options=ReadOptions(jumps=jumps), author=author()))
 
 
 def choose_track(storm: DeskStorm, agency: Annotated[str, typer.Argument(help="Such as JTWC, FMS or own.")]) -> None:
     """Choose whose fixes a storm is forecast from."""
-    report(desk.choose_track(storm, agency, author=author()))
+    report(arranging.choose_track(storm, agency, author=author()))
 
 
 def history(storm: DeskStorm, form: FormatOption = Format.table) -> None:
     """Print every version of a storm's fixes, and which are in force."""
-    print_table(desk.history(storm), form)
+    print_table(journal.history(storm), form)
 
 
 def changes(storm: AnyDeskStorm = None, form: FormatOption = Format.table) -> None:
     """List who did what, with the numbers that `undo` takes."""
-    print_table(desk.changes(storm), form)
+    print_table(journal.changes(storm), form)
 
 
 def undo(
     change: Annotated[int, typer.Argument(min=1, max=2**62, help="Its number, from `cyclocast changes`.")],
 ) -> None:
     """Undo one change. Later changes stand."""
-    note(str(desk.undo(change, author=author())))
+    note(str(journal.undo(change, author=author())))
 
 
 def conflicts(storm: AnyDeskStorm = None, form: FormatOption = Format.table) -> None:
     """List the hand edits that a later file or another person contradicts."""
-    if (table := desk.conflicts(storm)).empty and form == Format.table:
+    if (table := editing.conflicts(storm)).empty and form == Format.table:
         note("There are no conflicts.")
     else:
         print_table(table, form)
@@ -140,7 +142,7 @@ def settle(
     ],
 ) -> None:
     """Settle a conflict over a fix."""
-    report(desk.settle(storm, at, accept=accept, author=author()))
+    report(editing.settle(storm, at, accept=accept, author=author()))
 
 
 def backup(
@@ -149,7 +151,7 @@ def backup(
 ) -> None:
     """Copy the desk to a file, or back. Others can go on working meanwhile."""
     if not restore:
-        note(f"Backed up the desk to {desk.back_up(path)}.")
+        note(f"Backed up the desk to {backups.back_up(path)}.")
         return
-    kept = desk.restore_backup(path)
+    kept = backups.restore_backup(path)
     note(f"Restored the desk from {path}." + (f" The desk that it replaces is kept as {kept}." if kept else ""))

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from forecasting.api import tracks as stores
+import forecasting.api.tracks
+from forecasting.api.tracks import SavePlan
 from forecasting.cli.options import Agency, Files, Storm, author, with_reading_options
 from forecasting.cli.output import NOTES_SHOWN, Format, FormatOption, note, print_table, progress_bars
 from forecasting.reading.options import ReadOptions
@@ -27,7 +28,7 @@ def tracks(
     options: ReadOptions,
 ) -> None:
     """Print the fixes and guidance, in 1-minute knots and as they were given."""
-    table = stores.read_tracks(files or None, storm=storm, agency=agency, options=options)
+    table = forecasting.api.tracks.read_tracks(files or None, storm=storm, agency=agency, options=options)
     columns = list(_TRACK_COLUMNS)
     for group in _SHOWN_IF_GIVEN:
         if table[group].notna().any(axis=None):
@@ -41,7 +42,7 @@ def storms(
 ) -> None:
     """List the southern storms of the archive and the desk, or only the live ones."""
     if not live:
-        print_table(stores.storms(), form)
+        print_table(forecasting.api.tracks.storms(), form)
         return
     from forecasting.api.board import board  # Only here, since it loads the models' code.
 
@@ -58,7 +59,7 @@ def _note_the_first(lines: list[str], thing: str) -> None:
         note(f"... and {count(len(lines) - NOTES_SHOWN, f'more {thing}')}.")
 
 
-def report_plan(plan: stores.SavePlan) -> None:
+def report_plan(plan: SavePlan) -> None:
     _note_the_first(plan.sentences(), "storm")
     differences = [
         f"  {row.storm} {iso(row.time)}, {row.effect}: {row.difference}" for row in plan.differences.itertuples()
@@ -84,7 +85,7 @@ def import_files(
 ) -> None:
     """Keep files' storms on the desk."""
     with progress_bars() as progress:
-        plan = stores.import_files(
+        plan = forecasting.api.tracks.import_files(
             files, options=options, author=author(), dry_run=dry_run, into=into, new=new, progress=progress
         )
     report_plan(plan)

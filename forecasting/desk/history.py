@@ -74,7 +74,7 @@ def _edit_rows(edits: list[Any], deciding: dict[str, Any], proposals: set[int]) 
             yield edit._asdict() | {"source": HAND_EDIT, "file": "", "status": _edit_status(edit, deciding, proposals)}
 
 
-def history(record: Record) -> pd.DataFrame:
+def versions(record: Record) -> pd.DataFrame:
     """Of one storm, the newest first. An aid's lead 0 is listed only where it stands in for an observation."""
     reports, fixes = in_force.ranked(record.reports), in_force.in_force(record)
     edits_on = in_force.by_fix(in_force.placed_edits(record, reports))

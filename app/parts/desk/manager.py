@@ -32,7 +32,7 @@ def _do(action: Callable[..., Change], *arguments: Any, **more: Any) -> None:
 
 
 def _revisions(storm: Storm, kept: Kept, opening: str) -> None:
-    versions = history.history(kept.record).sort_values("time", ascending=False, kind="stable")
+    versions = history.versions(kept.record).sort_values("time", ascending=False, kind="stable")
     shown = {
         "Fix (UTC)": versions["time"],
         "Wind as given": [f"{row.wind:g} {row.unit}, {row.minutes}-min" for row in versions.itertuples()],
