@@ -8,7 +8,7 @@ from forecasting.desk.database import Desk
 
 
 def back_up(path: str | Path) -> Path:
-    """Copy the desk to a file. Others can go on working meanwhile.
+    """Copy the desk to a file, with the office's own places, aids and download addresses. Others can go on working.
 
     Args:
         path: The file to write, or a folder to write one in.
@@ -24,7 +24,7 @@ def back_up(path: str | Path) -> Path:
 
 
 def restore_backup(path: str | Path) -> Path | None:
-    """Make a backup the desk.
+    """Make a backup the desk, and put back the office's own places, aids and download addresses.
 
     Args:
         path: A file that `back_up` wrote.

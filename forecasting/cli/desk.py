@@ -149,7 +149,7 @@ def backup(
     path: Annotated[str, typer.Argument(help="The backup file, or a folder to write one in.")],
     restore: Annotated[bool, typer.Option("--restore", help="Make this backup the desk.")] = False,
 ) -> None:
-    """Copy the desk to a file, or back. Others can go on working meanwhile."""
+    """Copy the desk and the office's own places and aids to a file, or back. Others can go on working meanwhile."""
     if not restore:
         note(f"Backed up the desk to {backups.back_up(path)}.")
         return

@@ -1,11 +1,11 @@
-"""Copying the desk to one file and back, while others use it."""
+"""Copying the desk and the office's own files to one file and back, while others use them."""
 
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from forecasting.desk import database
+from forecasting.desk import database, office_files
 from forecasting.desk.database import DamagedError, Desk, LockedError
 from forecasting.support.atomic import check_writable
 from forecasting.support.errors import InputError
@@ -39,6 +39,14 @@ def _check_is_not_the_desk(desk: Desk, path: Path) -> None:
         raise InputError(f"{path}: this is the desk itself. Name another file.")
 
 
+def _write(db: sqlite3.Connection, desk: Desk, path: Path) -> None:
+    """A damaged desk raises DatabaseError, so that it never takes a sound backup's place."""
+    if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise sqlite3.DatabaseError(verdict)
+    contents = office_files.read(desk.path.parent)
+    database.copy(db, path, lambda backup: office_files.pack(backup, contents))
+
+
 def back_up(desk: Desk, path: Path, *, in_folder: bool = False) -> Path:
     """Write the desk to a file, in place of any earlier backup there. In a folder, the file is named by the time."""
     if in_folder or path.is_dir():
@@ -50,23 +58,16 @@ def back_up(desk: Desk, path: Path, *, in_folder: bool = False) -> Path:
         _opened_backup(path).close()  # Any other file of the user's must not be overwritten.
     check_writable(path)
     with desk.explained(), closing(desk.for_reading()) as db:
-        _check_sound(db)
-        database.copy(db, path)
+        _write(db, desk, path)
     return path
-
-
-def _check_sound(db: sqlite3.Connection) -> None:
-    if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-        raise sqlite3.DatabaseError(verdict)
 
 
 def _set_aside(desk: Desk) -> Path:
     """Keep the present desk. A damaged one is moved away whole, so that its journal cannot be replayed on the new."""
-    kept = desk.unused_name("before-restore")
+    kept = database.unused_name(desk.path, "before-restore")
     try:
         with desk.explained(), closing(desk.connect()) as db:
-            _check_sound(db)
-            database.copy(db, kept)
+            _write(db, desk, kept)
     except DamagedError:
         for suffix in ("-journal", "-wal", "-shm", ""):
             if (part := Path(f"{desk.path}{suffix}")).exists():
@@ -74,17 +75,26 @@ def _set_aside(desk: Desk) -> Path:
     return kept
 
 
-def restore(desk: Desk, path: Path) -> Path | None:
-    """Make a backup the desk, in one transaction. Gives the place where the desk that it replaces is kept."""
+def _overwrite(desk: Desk, source: sqlite3.Connection) -> None:
+    """In one transaction."""
 
     def give_up_if_locked(status: int, *_: int) -> None:
         if status == sqlite3.SQLITE_BUSY:
             raise LockedError(f"The desk, {desk.path}, is unchanged: another program has kept it locked. Try again.")
 
+    desk.path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(desk.connect()) as db:
+        source.backup(db, progress=give_up_if_locked)
+
+
+def restore(desk: Desk, path: Path) -> Path | None:
+    """Make a backup the desk, and put its office's files back. Gives the place where the replaced desk is kept."""
     _check_is_not_the_desk(desk, path)
-    with closing(_opened_backup(path)) as backup, desk.explained():
+    # The backup is only read, so its files are taken out of a temporary copy.
+    with closing(_opened_backup(path)) as backup, desk.explained(), closing(sqlite3.connect("")) as temporary:
+        backup.backup(temporary)
+        contents = office_files.take_out(temporary)
         kept = _set_aside(desk) if desk.path.exists() else None
-        desk.path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(desk.connect()) as db:
-            backup.backup(db, progress=give_up_if_locked)
+        _overwrite(desk, temporary)
+    office_files.put_back(desk.path.parent, contents)
     return kept

@@ -4,7 +4,7 @@ import filecmp
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -48,11 +48,22 @@ def read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
 
 
-def copy(db: sqlite3.Connection, target: Path) -> None:
-    """Write all that is committed to one file, which needs no journal beside it."""
+def unused_name(path: Path, purpose: str) -> Path:
+    """A place beside a file for a copy of it."""
+    candidate, number = path.with_stem(f"{path.stem}-{purpose}"), 1
+    while candidate.exists():
+        number += 1
+        candidate = path.with_stem(f"{path.stem}-{purpose}-{number}")
+    return candidate
+
+
+def copy(db: sqlite3.Connection, target: Path, add: Callable[[sqlite3.Connection], None] | None = None) -> None:
+    """Write all that is committed to one file, which needs no journal beside it. `add` may put more in the copy."""
     with replacing(target) as draft, closing(sqlite3.connect(draft)) as copied:
         db.backup(copied)
         copied.execute("PRAGMA journal_mode = DELETE")
+        if add:
+            add(copied)
 
 
 def _upgrade(db: sqlite3.Connection, version: int) -> None:
@@ -71,14 +82,6 @@ class Desk:
     path: Path = field(default_factory=lambda: resources.home() / "desk.sqlite")
     patience_s: float = 60
     """How long to wait for another program's lock."""
-
-    def unused_name(self, purpose: str) -> Path:
-        """A place beside the desk for a copy of it."""
-        path, number = self.path.with_name(f"{self.path.stem}-{purpose}.sqlite"), 1
-        while path.exists():
-            number += 1
-            path = self.path.with_name(f"{self.path.stem}-{purpose}-{number}.sqlite")
-        return path
 
     def connect(self) -> sqlite3.Connection:
         return sqlite3.connect(self.path, self.patience_s, isolation_level=None)
@@ -136,7 +139,7 @@ class Desk:
                 copy(db, draft)
             earlier = self.path.parent.glob(f"{self.path.stem}-{purpose}*.sqlite")
             if not any(filecmp.cmp(draft, each, shallow=False) for each in earlier):
-                draft.replace(self.unused_name(purpose))
+                draft.replace(unused_name(self.path, purpose))
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 

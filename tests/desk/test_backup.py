@@ -2,12 +2,14 @@ import os
 import sqlite3
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 import forecasting
 from forecasting.desk.database import Desk
 from forecasting.support.errors import InputError
+from forecasting.threats import own_places
 from tests.desk.helpers import dump, kept, killed_after, save
 from tests.samples import csv, track
 from tests.serving import COMMAND
@@ -83,3 +85,39 @@ def test_a_file_that_is_no_desk_is_neither_restored_nor_overwritten(backup, tmp_
 
 def test_a_path_that_ends_in_a_slash_is_a_folder(backup, tmp_path):
     assert forecasting.back_up(f"{tmp_path}/copies/").parent == tmp_path / "copies"
+
+
+def place_names():
+    return list(own_places.read().table["place"])
+
+
+def test_a_restore_on_a_new_machine_brings_the_offices_files_but_no_secret(home, tmp_path, monkeypatch):
+    save(track())
+    forecasting.add_place("Rig", -13.6, 83.2)
+    for name in ("aids.csv", "sources.toml", "secrets.toml"):
+        (home / name).write_bytes(f"# {name} \xe9\r\n".encode("latin-1"))
+    before, path = dump(), forecasting.back_up(tmp_path / "backup.sqlite")
+    assert b"secrets.toml" not in path.read_bytes()
+    monkeypatch.setenv("CYCLOCAST_HOME", str(new_home := tmp_path / "new"))
+    assert forecasting.restore_backup(path) is None
+    assert dump() == before and place_names() == ["Rig"]
+    for name in ("aids.csv", "sources.toml"):
+        assert (new_home / name).read_bytes() == (home / name).read_bytes()
+
+
+def test_places_that_a_restore_replaces_are_kept_and_come_back_with_their_desk(backup, home):
+    forecasting.add_place("Rig", -13.6, 83.2)
+    forecasting.back_up(backup)
+    forecasting.add_place("Mine", -22.3, 166.9)
+    replaced = forecasting.restore_backup(backup)
+    forecasting.restore_backup(backup)
+    [kept_places] = home.glob("places-before-restore*.csv")
+    assert place_names() == ["Rig"] and b"Mine" in kept_places.read_bytes()
+    forecasting.restore_backup(replaced)
+    assert place_names() == ["Rig", "Mine"]
+
+
+def test_a_backup_of_format_1_restores_and_leaves_the_places_alone():
+    forecasting.add_place("Rig", -13.6, 83.2)
+    forecasting.restore_backup(Path(__file__).parents[1] / "fixtures/desk-1.sqlite")
+    assert "SH072027" in kept() and place_names() == ["Rig"]
