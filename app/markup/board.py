@@ -7,6 +7,7 @@ from html import escape
 import pandas as pd
 
 from forecasting.api.storm_summary import HOUR, NOTABLE, Cycle, StormSummary, ThreatenedPlace, Unforecast
+from forecasting.desk.live import is_in_future
 from forecasting.predictors.inputs import lead_index
 from forecasting.threats.at_places import LEAST_CHANCE
 
@@ -74,11 +75,10 @@ def _threat(threat: ThreatenedPlace | None) -> str:
 
 
 def _aged(term: str, time: pd.Timestamp, clock: BoardTime, limit: pd.Timedelta) -> str:
-    is_stale, is_misdated = clock.now - time > limit, time - clock.now > HOUR
     text = f"{moment(time)} · {clock.age(time)}"
-    if is_stale:
+    if clock.now - time > limit:
         return _fact(term, f"{text} · stale", "stale")
-    return _fact(term, text, "stale" if is_misdated else "")
+    return _fact(term, text, "stale" if is_in_future(time, clock.now) else "")
 
 
 def _guidance(storm: StormSummary, clock: BoardTime) -> str:

@@ -1,5 +1,6 @@
 """The board of live storms, as a table."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -13,6 +14,13 @@ from forecasting.predictors.inputs import lead_index
 _COLUMNS = ["storm", "name", "last_fix", "wind_kt", "trend_kt", "trend_h", "wind_24h_kt", "p_ri"]
 _COLUMNS += ["place", "country", "p34", "fix_age_h", "guidance_age_h", "cycle", "problem"]
 _WORDS = ("name", "place", "country", "cycle", "problem")
+_IN_FUTURE = "The last fix is in the future. If its date is wrong, remove it."
+
+
+def _age_h(time: pd.Timestamp | None, now: pd.Timestamp) -> float:
+    if time is None or live.is_in_future(time, now):
+        return math.nan
+    return round(max((now - time) / HOUR, 0.0), 1)
 
 
 def _figures(storm: StormSummary, now: pd.Timestamp) -> dict[str, Any]:
@@ -24,8 +32,8 @@ def _figures(storm: StormSummary, now: pd.Timestamp) -> dict[str, Any]:
         "trend_h": trend_h,
         "wind_24h_kt": round(float(storm.forecast.outlook.median_kt[0, lead_index(24)]), 2),
         "p_ri": round(storm.p_rapid, 4),
-        "fix_age_h": round((now - storm.time) / HOUR, 1),
-        "guidance_age_h": round((now - storm.guidance_time) / HOUR, 1) if storm.guidance_time else float("nan"),
+        "fix_age_h": _age_h(storm.time, now),
+        "guidance_age_h": _age_h(storm.guidance_time, now),
         "cycle": str(storm.cycle),
     }
 
@@ -34,8 +42,9 @@ def _row(storm: StormSummary | Unforecast, threat: ThreatenedPlace, now: pd.Time
     blank = dict.fromkeys(_WORDS, "") | {"storm": storm.entry.storm, "name": storm.entry.name}
     if isinstance(storm, Unforecast):
         return blank | {"problem": storm.problem}
-    place = {"place": threat.place, "country": threat.country, "p34": round(threat.p34, 4), "problem": threat.problem}
-    return blank | _figures(storm, now) | place
+    place = {"place": threat.place, "country": threat.country, "p34": round(threat.p34, 4)}
+    problems = (_IN_FUTURE if live.is_in_future(storm.time, now) else "", threat.problem)
+    return blank | _figures(storm, now) | place | {"problem": " ".join(filter(None, problems))}
 
 
 def board() -> pd.DataFrame:
@@ -46,7 +55,7 @@ def board() -> pd.DataFrame:
         `trend_h` hours, `wind_24h_kt` the median a day ahead, and `p_ri` the chance of a rise of 30 kt in 24 h.
         `p34` is the chance of gales within 120 h at the most threatened `place`. `fix_age_h` and `guidance_age_h`
         count from now, or in a replay from the newest fix. `cycle` is "issued", "drafted" or "not issued".
-        `problem` says why a storm has no forecast, or no place.
+        `problem` says why a storm has no forecast or no place, or that its last fix is in the future and has no age.
 
     Example:
         >>> forecasting.board()[["storm", "wind_kt", "trend_kt", "cycle"]]

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import pandas as pd
 
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, live
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry
 from forecasting.forecasts.predict import Forecast, predict
@@ -154,5 +154,5 @@ def urgency(storm: StormSummary | Unforecast, threat: ThreatenedPlace | None) ->
 
 def replay_time(storms: list[StormSummary | Unforecast], now: pd.Timestamp) -> pd.Timestamp | None:
     """The newest fix, if the storms are being replayed. Ages then count from it, and not from the clock."""
-    past = [each.time for each in storms if isinstance(each, StormSummary) and each.time <= now]
+    past = [each.time for each in storms if isinstance(each, StormSummary) and not live.is_in_future(each.time, now)]
     return max(past) if past and now - max(past) > REPLAY_AGE else None

@@ -23,6 +23,8 @@ LIVE = Schema(
     | {"last_fix": TIME, "change": COUNT, "key": COUNT}
 )
 QUIET_S = 24 * 3600
+CLOCK_LEEWAY_S = 3600
+"""A fix may come a little before its time, and a clock may be slow."""
 ENDED_IN_A_SEASON = 5
 """A save that brings so many storms that have ended is a season's history, and no cycle of a replay."""
 GALE_KT = THRESHOLDS_KT[0]
@@ -34,24 +36,39 @@ _FIX_TIMES = """SELECT time FROM observations JOIN files USING (file) JOIN chang
     WHERE key = :key AND undone_by IS NULL AND time <= :until
     UNION SELECT time FROM edits JOIN changes USING (change)
     WHERE key = :key AND undone_by IS NULL AND time <= :until"""
+_LAST = f"SELECT max(time) FROM ({_FIX_TIMES})"
 _LAST_IN_STEP = f"""SELECT max(time) FROM (SELECT time, time - lag(time) OVER (ORDER BY time) gap FROM ({_FIX_TIMES}))
     WHERE gap <= {QUIET_S}"""
+
+
+def is_in_future(fix_time: pd.Timestamp, now: pd.Timestamp) -> bool:
+    """Whether a fix lies so far ahead of the clock that its date should be checked."""
+    return (fix_time - now).total_seconds() > CLOCK_LEEWAY_S
 
 
 @dataclass(frozen=True)
 class _Present:
     """How far time has come, by the clock and by the desk's fixes."""
 
-    clock_s: float
+    future_from_s: float
     newest_past_s: float
     newest_s: float
 
-    def is_on_shift(self, fix_s: float) -> bool:
-        return 0 <= self.clock_s - fix_s <= QUIET_S
-
     def has_left_behind(self, fix_s: float) -> bool:
-        """Fixes that are dated ahead of the clock count only against one another."""
-        return (self.newest_s if fix_s > self.clock_s else self.newest_past_s) - fix_s > QUIET_S
+        """Fixes in the future count only against one another."""
+        return (self.newest_s if fix_s > self.future_from_s else self.newest_past_s) - fix_s > QUIET_S
+
+
+def _last_fix_s(db: sqlite3.Connection, sql: str, key: int, until_s: float) -> float:
+    [fix_s] = db.execute(sql, {"key": key, "until": until_s}).fetchone()
+    return -math.inf if fix_s is None else fix_s
+
+
+def _on_shift(db: sqlite3.Connection, ends: dict[int, float], clock_s: float) -> dict[int, float]:
+    """The storms that have a fix of the past day, with its time. A misdated fix in the future does not hide it."""
+    until_s = clock_s + CLOCK_LEEWAY_S
+    past_ends = ends | {key: _last_fix_s(db, _LAST, key, until_s) for key, end_s in ends.items() if end_s > until_s}
+    return {key: end_s for key, end_s in past_ends.items() if clock_s - end_s <= QUIET_S}
 
 
 def _newest_fix_s(db: sqlite3.Connection, ends: dict[int, float], until_s: float) -> float:
@@ -60,15 +77,14 @@ def _newest_fix_s(db: sqlite3.Connection, ends: dict[int, float], until_s: float
     for key, end_s in ends.items():
         if end_s <= newest_s:
             break
-        [in_step_s] = db.execute(_LAST_IN_STEP, {"key": key, "until": min(end_s, until_s)}).fetchone()
-        newest_s = max(newest_s, in_step_s or -math.inf)
+        newest_s = max(newest_s, _last_fix_s(db, _LAST_IN_STEP, key, min(end_s, until_s)))
     return newest_s
 
 
-def _present(db: sqlite3.Connection, ends: dict[int, float], clock_s: float) -> _Present:
-    todays_s = [end_s for end_s in ends.values() if 0 <= clock_s - end_s <= QUIET_S]
-    newest_past_s = max([_newest_fix_s(db, ends, clock_s), *todays_s])
-    return _Present(clock_s, newest_past_s, _newest_fix_s(db, ends, math.inf))
+def _present(db: sqlite3.Connection, ends: dict[int, float], on_shift: dict[int, float], clock_s: float) -> _Present:
+    future_from_s = clock_s + CLOCK_LEEWAY_S
+    newest_past_s = max([_newest_fix_s(db, ends, future_from_s), *on_shift.values()])
+    return _Present(future_from_s, newest_past_s, _newest_fix_s(db, ends, math.inf))
 
 
 def _is_being_fed(db: sqlite3.Connection, key: int, end_s: float, clock_s: float) -> bool:
@@ -85,11 +101,12 @@ def _is_being_fed(db: sqlite3.Connection, key: int, end_s: float, clock_s: float
 def _active(db: sqlite3.Connection, clock_s: float) -> list[int]:
     """The storms with real-time fixes that have not gone quiet, closed or not."""
     ends = dict(db.execute(f'SELECT key, "end" FROM storms WHERE {_REAL_TIME} ORDER BY "end" DESC'))
-    present = _present(db, ends, clock_s)
+    on_shift = _on_shift(db, ends, clock_s)
+    present = _present(db, ends, on_shift, clock_s)
     return [
         key
         for key, end_s in ends.items()
-        if present.is_on_shift(end_s) or (not present.has_left_behind(end_s) and _is_being_fed(db, key, end_s, clock_s))
+        if key in on_shift or (not present.has_left_behind(end_s) and _is_being_fed(db, key, end_s, clock_s))
     ]
 
 

@@ -35,6 +35,12 @@ def test_a_replay_counts_ages_from_its_newest_fix():
     assert "10 Jan 12Z · 6 h old" in shown and "· stale" not in shown
 
 
+def test_a_card_marks_a_fix_in_the_future_and_the_others_keep_their_ages():
+    save(recent("A", 80), recent("Misdated", 60, cycles_ago=-8))
+    shown = html(page("board"))
+    assert shown.count("in the future: check the date</strong>") == 1 and " h ago" in shown
+
+
 def test_a_card_follows_the_offices_places_and_a_draft():
     save(recent("A", 80, 85))
     assert "at every listed place" in html(page("board"))

@@ -1,5 +1,6 @@
 """Which storms are live, on shift and in a replay, and the board's table of them."""
 
+import math
 import time
 
 import pandas as pd
@@ -87,6 +88,27 @@ def test_a_mistyped_date_ends_no_other_storm(last, mistyped):
 def test_a_whole_file_in_the_future_ends_no_replay():
     save(ending("2026-01-10"), ending("2062-01-10", "B", 60))
     assert live() == {"A", "B"}
+
+
+def test_a_fix_that_comes_a_little_before_its_time_is_todays():
+    save(ending("2030-02-10T02:30", count=1), ending("2019-03-01", "Old"), ending("2062-01-10", "Misdated", 60))
+    assert live() == {"A", "Misdated"}
+
+
+def test_a_storm_with_a_fix_today_stays_live_beside_one_that_is_misdated_by_more():
+    save(ending("2030-02-10"), ending("2062-01-10", "B", 60))
+    forecasting.set_fix("A", "2031-02-10", wind=50, lat=-14, lon=179, options=forecasting.ReadOptions(jumps="keep"))
+    assert live() == {"A", "B"}
+
+
+def test_the_board_gives_a_fix_in_the_future_a_problem_and_no_age(monkeypatch):
+    now = pd.Timestamp.now("UTC").floor("min")
+    monkeypatch.setattr(time, "time", now.timestamp)
+    for storm, ahead_h in (("Past", -3), ("Early", 0.5), ("Misdated", 48)):
+        save(ending(now + ahead_h * HOUR, storm).drop(columns=["lat", "lon"]))
+    board = forecasting.board().set_index("storm").loc[["Past", "Early", "Misdated"]]
+    assert board["fix_age_h"].tolist() == pytest.approx([3, 0, math.nan], nan_ok=True)
+    assert board["problem"].str.contains("in the future").tolist() == [False, False, True]
 
 
 def test_closing_and_reopening_are_journalled_and_can_be_undone():
