@@ -34,7 +34,7 @@ def kept_course(storm: str) -> Course | None:
         entry = catalogue.on_desk(Desk(), storm)
     except InputError:
         return None
-    fixes = catalogue.desk_tracks(Desk(), [entry.key]).fixes
+    fixes = catalogue.desk_tracks(Desk(), [entry.key], guidance=False).fixes
     by_storm = courses(fixes.assign(wind=fixes["wind_kt"]))
     return next(iter(by_storm.values()), None)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from forecasting.desk import catalogue, live, office
+from forecasting.desk import live, office
 from forecasting.desk.database import Desk
 from forecasting.reading.files import digest_of
 from forecasting.support import resources
@@ -43,8 +43,7 @@ class Outbox:
         paths = (resources.home() / name for name in _OFFICE_FILES)
         office_files = [path.exists() and path.read_bytes() for path in paths]
         shared = self.settings, office.aid_names(self.desk), office_files
-        entries = (catalogue.entry(self.desk, key) for key in live.storms(self.desk)["key"].tolist())
-        return {entry.storm: digest_of(repr((entry, shared)).encode()) for entry in entries if entry}
+        return {entry.storm: digest_of(repr((entry, shared)).encode()) for entry in live.entries(self.desk)}
 
     def bring_up_to_date(self) -> list[Path]:
         """Give the files that were written. A change that comes meanwhile leaves a stamp that the next call renews."""
