@@ -32,8 +32,13 @@ def _shown_from_desk(storms: pd.DataFrame) -> pd.Series:
 
 
 def _open(storm: pd.Series) -> None:
-    entry = catalogue.entry(Desk(), storm["key"]) if storm["from_desk"] else None
+    entry = catalogue.entry(Desk(), int(storm["key"])) if storm["from_desk"] else None
     state.open_storm(entry.storm if entry else storm["storm"])
+
+
+def _open_by_id(storms: pd.DataFrame, storm: str | None) -> None:
+    if len(found := storms[storms["storm"] == storm]):
+        _open(found.iloc[0])
 
 
 def _located_fixes(storms: pd.DataFrame) -> pd.DataFrame:
@@ -45,8 +50,7 @@ def _located_fixes(storms: pd.DataFrame) -> pd.DataFrame:
 def _map(storms: pd.DataFrame) -> None:
     def open_clicked() -> None:
         for point in st.session_state["storms map"].selection.points[:1]:
-            for _, storm in storms[storms["storm"] == point["customdata"]].head(1).iterrows():
-                _open(storm)
+            _open_by_id(storms, point["customdata"])
 
     if len(fixes := _located_fixes(storms.head(MAPPED))):
         ends = fixes.drop_duplicates("storm", keep="last").itertuples()
@@ -59,8 +63,7 @@ def _map(storms: pd.DataFrame) -> None:
 
 def _list(storms: pd.DataFrame) -> None:
     def open_chosen() -> None:
-        for _, storm in storms[storms["storm"] == st.session_state["storms list"]].head(1).iterrows():
-            _open(storm)
+        _open_by_id(storms, st.session_state["storms list"])
 
     labels = {row.storm: storm_label(row.storm, row.name, row.season) for row in storms.itertuples()}
     looks: dict[str, Any] = {"placeholder": "Open one of these", "label_visibility": "collapsed", "width": 220}

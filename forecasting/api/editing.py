@@ -15,6 +15,7 @@ from forecasting.reading.parsing.times import utc
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
 from forecasting.tracks.conflicts import Conflict, Version
+from forecasting.tracks.record import WORKING_TRACK
 from forecasting.tracks.schema import KEY, TEXT, TIME, Schema
 from forecasting.tracks.selection import agency_label
 
@@ -30,7 +31,7 @@ def _agency(key: int, agency: str | None) -> str | None:
         return None
     record = catalogue.kept(Desk(), key).record
     agencies = [*record.reports["agency"].unique(), *record.edits["agency"]]
-    known = {agency_label(each).lower(): each for each in agencies}
+    known = {agency_label(each).lower(): each for each in agencies if each != WORKING_TRACK}
     if agency.lower() not in known:
         raise InputError(f"There are no fixes by {agency!r}, only by {', '.join(map(agency_label, known.values()))}.")
     return known[agency.lower()]
@@ -127,6 +128,8 @@ def remove(storm: str, at: str | datetime | None = None, *, agency: str | None =
         [35.0, 40.0, 55.0, 65.0]
     """
     key = key_of(storm)
+    if at is None and agency is not None:
+        raise InputError("Give the time of that agency's fix. To remove its whole track, split that off first.")
     if at is None:
         return arranging.remove(Desk(), key, author)
     return editing.set_fix_removed(Desk(), key, utc(at), True, agency=_agency(key, agency), author=author).change

@@ -203,4 +203,4 @@ def withdraw(number: int, *, author: str = "") -> Change:
         >>> forecasting.issued()["withdrawn"].tolist()
         [True]
     """
-    return ledger.withdraw(Desk(), number, author)
+    return ledger.withdraw(Desk(), int(number), author)  # SQLite takes a table's NumPy integer for bytes.

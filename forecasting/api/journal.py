@@ -65,4 +65,4 @@ def undo(change: int, *, author: str = "") -> Change:
         >>> forecasting.read_tracks(storm="Tessa")["wind_kt"].tolist()
         [35.0, 40.0, 50.0, 55.0, 65.0]
     """
-    return journal.undo(Desk(), change, author)
+    return journal.undo(Desk(), int(change), author)  # SQLite takes a table's NumPy integer for bytes.

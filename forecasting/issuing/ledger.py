@@ -165,9 +165,8 @@ def issues(desk: Desk, key: int | None = None) -> pd.DataFrame:
         else:
             table = query(db, ISSUES, f"{_SELECT} WHERE key = ? ORDER BY row", key)
     standing = table[~table["withdrawn"]]
-    return table.assign(
-        amendment=standing.duplicated(["storm", "base_time", "own"]).reindex(table.index, fill_value=False)
-    )
+    is_amendment = standing.duplicated(["key", "storm", "base_time", "own"])
+    return table.assign(amendment=is_amendment.reindex(table.index, fill_value=False))
 
 
 def as_issued(issue: pd.Series) -> Earlier | None:

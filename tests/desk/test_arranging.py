@@ -164,3 +164,17 @@ def test_a_named_storm_typed_with_the_wrong_hemisphere_is_asked_about():
     save(track(3, lon=170))
     with pytest.raises(AmbiguousError, match="line 2"):
         save(track(5, lon=170)[3:].assign(lon=lambda rows: -rows["lon"]))
+
+
+def test_a_number_from_the_table_of_changes_can_be_undone():
+    save(track())
+    forecasting.remove("A")
+    forecasting.undo(forecasting.changes()["change"].iloc[0])
+    assert kept() == {"A"}
+
+
+def test_naming_an_agency_without_a_time_does_not_remove_the_whole_storm():
+    save(track())
+    with pytest.raises(InputError, match="time"):
+        forecasting.remove("A", agency="own")
+    assert kept() == {"A"}

@@ -79,3 +79,17 @@ def test_a_real_season_with_its_guidance_is_issued_and_scored(real_data):
     )
     assert forecasting.issue(at="2026-01-01T00:00Z")
     assert scores()["cases"].max() > 0
+
+
+def test_a_number_from_the_table_of_issued_forecasts_can_be_withdrawn(first):
+    forecasting.withdraw(forecasting.issued()["number"].iloc[0])
+    assert forecasting.issued()["withdrawn"].item()
+
+
+def test_a_forecast_amends_none_of_an_undone_storm_that_had_the_same_id():
+    save(track(4))
+    forecasting.issue("A")
+    forecasting.undo(1)
+    save(track(4))
+    [again] = forecasting.issue("A")
+    assert not again.amendment and not forecasting.issued()["amendment"].any()

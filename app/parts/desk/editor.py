@@ -18,6 +18,7 @@ from forecasting.reading.parsing.times import utc
 from forecasting.support.errors import AmbiguousError, InputError
 from forecasting.support.wording import position
 from forecasting.tracks.conflicts import Version
+from forecasting.tracks.fixes import CYCLE
 from forecasting.tracks.selection import agency_label
 
 from ...display import Display, moment
@@ -26,7 +27,6 @@ from ...shell.messages import announce_change, explained, plain
 from ...snapshots.storm import Storm
 
 CYCLES_AHEAD = 4
-_CYCLE = pd.Timedelta(hours=6)
 ANOTHER_TIME = "Another time…"
 
 
@@ -125,6 +125,7 @@ class _Form:
             raise InputError("Nothing was changed, so there is nothing to save.")
         if not parts:
             self._done(Edited(editing.set_shear(Desk(), key, time, *shear, author), contested=False))
+            return
         how: dict[str, Any] = {"agency": self.agency, "seen": self.entry.change, "allow_jump": allow_jump}
         edited = editing.set_fix(
             Desk(), key, time, version, parts, shear=shear if new_shear else None, author=author, **how
@@ -138,17 +139,21 @@ class _Form:
         )
 
 
+def _next_cycle(time: pd.Timestamp) -> pd.Timestamp:
+    return time.floor("6h") + CYCLE
+
+
 def _offered_times(known: list[pd.Timestamp], following: pd.Timestamp) -> dict[Any, str]:
-    """The fixes, the cycles that lack one and a few more, the latest first, each with its label."""
-    first = known[0].ceil("6h") if known else following
-    cycles = pd.date_range(first, following + CYCLES_AHEAD * _CYCLE, freq=_CYCLE)
+    """The fixes and a few cycles after each, the latest first, with labels. A mistyped year leaves a vast gap."""
+    firsts = {following, *map(_next_cycle, known)}
+    cycles = {first + ahead * CYCLE for first in firsts for ahead in range(CYCLES_AHEAD + 1)}
     times = sorted({*known, *cycles}, reverse=True)
     return {time: f"{moment(time, True)} · {'correct' if time in known else 'new'}" for time in times}
 
 
 def _time(form: _Form) -> pd.Timestamp | None:
     known = list(form.storm.observed["time"])
-    following = (known[-1] + _CYCLE if known else pd.Timestamp.now("UTC")).floor("6h")
+    following = _next_cycle(known[-1]) if known else pd.Timestamp.now("UTC").floor("6h")
     labels = {ANOTHER_TIME: ANOTHER_TIME} | _offered_times(known, following)
     options: list[Any] = list(labels)
     chosen = st.selectbox("Time (UTC)", options, options.index(following), labels.__getitem__, f"time {form.opening}")
