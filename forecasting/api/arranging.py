@@ -8,9 +8,10 @@ from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.times import utc
+from forecasting.support.user import LOGIN_NAME
 
 
-def rename(storm: str, name: str, *, author: str = "") -> Change:
+def rename(storm: str, name: str, *, author: str = LOGIN_NAME) -> Change:
     """Name a storm. No later file changes the name.
 
     `help(forecasting)` describes the other parameters.
@@ -31,7 +32,7 @@ def rename(storm: str, name: str, *, author: str = "") -> Change:
 
 
 def split(
-    storm: str, name: str, *, at: str | datetime | None = None, agency: str | None = None, author: str = ""
+    storm: str, name: str, *, at: str | datetime | None = None, agency: str | None = None, author: str = LOGIN_NAME
 ) -> Change:
     """Make two storms of one.
 
@@ -54,7 +55,7 @@ def split(
     return arranging.split(Desk(), key_of(storm), name, None if at is None else utc(at), agency, author)
 
 
-def merge(storm: str, into: str, *, options: ReadOptions | None = None, author: str = "") -> Change:
+def merge(storm: str, into: str, *, options: ReadOptions | None = None, author: str = LOGIN_NAME) -> Change:
     """Make one storm of two.
 
     `help(forecasting)` describes the other parameters.
@@ -77,7 +78,7 @@ def merge(storm: str, into: str, *, options: ReadOptions | None = None, author: 
     return arranging.merge(Desk(), key_of(storm), key_of(into), allow_jump=allow_jump, author=author)
 
 
-def choose_track(storm: str, agency: str, *, author: str = "") -> Change:
+def choose_track(storm: str, agency: str, *, author: str = LOGIN_NAME) -> Change:
     """Choose whose fixes a storm is forecast from: its working track.
 
     `help(forecasting)` describes the other parameters.

@@ -13,6 +13,7 @@ from forecasting.desk.loading import StormState
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.parsing.times import utc
 from forecasting.support.errors import InputError
+from forecasting.support.user import LOGIN_NAME
 from forecasting.support.wording import iso
 from forecasting.tracks.conflicts import Conflict, Version
 from forecasting.tracks.record import WORKING_TRACK
@@ -50,7 +51,7 @@ def set_fix(
     lon: float | None = None,
     agency: str | None = None,
     options: ReadOptions | None = None,
-    author: str = "",
+    author: str = LOGIN_NAME,
 ) -> Change:
     """Add a fix to a desk storm, or correct only the values given. The correction stands against later files.
 
@@ -87,7 +88,7 @@ def set_fix(
 
 
 def set_shear(
-    storm: str, at: str | datetime, shear_kt: float, from_deg: float | None = None, *, author: str = ""
+    storm: str, at: str | datetime, shear_kt: float, from_deg: float | None = None, *, author: str = LOGIN_NAME
 ) -> Change:
     """Save the deep-layer shear at one time, for the forecasts from then to use.
 
@@ -110,7 +111,9 @@ def set_shear(
     return editing.set_shear(Desk(), key_of(storm), utc(at), shear_kt, _or_nan(from_deg), author)
 
 
-def remove(storm: str, at: str | datetime | None = None, *, agency: str | None = None, author: str = "") -> Change:
+def remove(
+    storm: str, at: str | datetime | None = None, *, agency: str | None = None, author: str = LOGIN_NAME
+) -> Change:
     """Take a storm off the desk, or only one of its fixes.
 
     `help(forecasting)` describes the other parameters.
@@ -135,7 +138,9 @@ def remove(storm: str, at: str | datetime | None = None, *, agency: str | None =
     return editing.set_fix_removed(Desk(), key, utc(at), True, agency=_agency(key, agency), author=author).change
 
 
-def restore(storm: str, at: str | datetime | None = None, *, agency: str | None = None, author: str = "") -> Change:
+def restore(
+    storm: str, at: str | datetime | None = None, *, agency: str | None = None, author: str = LOGIN_NAME
+) -> Change:
     """Bring back a removed storm, or one removed fix.
 
     `help(forecasting)` describes the other parameters.
@@ -195,7 +200,7 @@ def conflicts(storm: str | None = None) -> pd.DataFrame:
     return _CONFLICTS.of(pd.DataFrame(rows)) if rows else _CONFLICTS.empty()
 
 
-def settle(storm: str, at: str | datetime, *, accept: bool, author: str = "") -> Change:
+def settle(storm: str, at: str | datetime, *, accept: bool, author: str = LOGIN_NAME) -> Change:
     """Settle the first conflict over one fix.
 
     `help(forecasting)` describes the other parameters.

@@ -15,6 +15,7 @@ from forecasting.downloads.outcomes import FeedOutcome, Status
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
+from forecasting.support.user import LOGIN_NAME
 from forecasting.tracks.course import Course, courses
 
 log = logging.getLogger("forecasting")
@@ -44,7 +45,7 @@ def fetch(
     *,
     accept_google_terms: bool = False,
     options: ReadOptions | None = None,
-    author: str = "",
+    author: str = LOGIN_NAME,
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> Fetched:

@@ -24,6 +24,7 @@ from forecasting.own_forecast.forecast import with_own_columns
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
+from forecasting.support.user import LOGIN_NAME
 from forecasting.verification import issued as scoring
 
 _LISTED = ["number", "storm", "base_time", "method", "subtask", "agency", "wind_kt", "author", "saved_at"]
@@ -84,7 +85,7 @@ def issue(
     positions: own_forecast.Positions | None = None,
     start_from: str | None = None,
     draft: bool = False,
-    author: str = "",
+    author: str = LOGIN_NAME,
 ) -> list[Issued]:
     """Forecast a desk storm, or each one, and keep the forecast in the ledger, to be verified later.
 
@@ -186,7 +187,7 @@ def issued_forecast(number: int) -> IssuedForecast:
     return IssuedForecast(row[_LISTED + _MARKS], by_lead, inputs, ledger.made_from(row, inputs))
 
 
-def withdraw(number: int, *, author: str = "") -> Change:
+def withdraw(number: int, *, author: str = LOGIN_NAME) -> Change:
     """Leave an issued forecast out of the scores. It stays in the ledger.
 
     `help(forecasting)` describes the other parameters.

@@ -7,6 +7,7 @@ from forecasting.desk import catalogue, journal
 from forecasting.desk.database import Desk
 from forecasting.desk.history import versions
 from forecasting.desk.journal import Change
+from forecasting.support.user import LOGIN_NAME
 
 
 def history(storm: str) -> pd.DataFrame:
@@ -40,15 +41,14 @@ def changes(storm: str | None = None) -> pd.DataFrame:
 
     Example:
         >>> change = forecasting.set_fix("Tessa", "2027-01-25T00:00Z", wind=70, author="Mere")
-        >>> forecasting.changes("Tessa")[["change", "kind", "author"]]
-           change    kind author
-        0       2    edit   Mere
-        1       1  import
+        >>> forecasting.changes("Tessa")[["change", "kind", "author"]].head(1)
+           change  kind author
+        0       2  edit   Mere
     """
     return journal.changes(Desk(), None if storm is None else key_of(storm))
 
 
-def undo(change: int, *, author: str = "") -> Change:
+def undo(change: int, *, author: str = LOGIN_NAME) -> Change:
     """Undo one change. Later changes stand.
 
     `help(forecasting)` describes the other parameters.

@@ -6,6 +6,7 @@ from forecasting.api.desk_keys import key_of
 from forecasting.desk import live
 from forecasting.desk.database import Desk
 from forecasting.desk.journal import Change
+from forecasting.support.user import LOGIN_NAME
 
 
 def live_storms() -> pd.DataFrame:
@@ -24,14 +25,14 @@ def live_storms() -> pd.DataFrame:
     return live.storms(Desk())
 
 
-def close(storm: str, *, author: str = "") -> Change:
+def close(storm: str, *, author: str = LOGIN_NAME) -> Change:
     """Take a storm off the board, for everyone. It stays on the desk, and can still be forecast.
 
     Later fixes leave it closed, unless one has gale force and is stronger than its last fix at the closing.
 
     Args:
         storm: A desk storm's id, ATCF id or name.
-        author: Who closes it, for the journal.
+        author: Who closes it, for the journal. The default is your login name.
 
     Returns:
         The change, whose `number` can be given to `undo`.
@@ -44,12 +45,12 @@ def close(storm: str, *, author: str = "") -> Change:
     return live.close(Desk(), key_of(storm), author)
 
 
-def reopen(storm: str, *, author: str = "") -> Change:
+def reopen(storm: str, *, author: str = LOGIN_NAME) -> Change:
     """Let a closed storm be live again, unless it has gone quiet meanwhile.
 
     Args:
         storm: A desk storm's id, ATCF id or name.
-        author: Who reopens it, for the journal.
+        author: Who reopens it, for the journal. The default is your login name.
 
     Returns:
         The change, whose `number` can be given to `undo`.

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from forecasting.api import arranging, backups, editing, journal, live
-from forecasting.cli.options import Agency, author
+from forecasting.cli.options import Agency
 from forecasting.cli.output import Format, FormatOption, note, print_table
 from forecasting.reading.cleaning import check_shear
 from forecasting.reading.options import ReadOptions
@@ -55,36 +55,34 @@ def fix(
     options = ReadOptions(unit=unit, ten_minute=ten_minute, jumps=jumps)
     is_shear_alone = shear is not None and (wind, lat, lon) == (None, None, None)
     if not is_shear_alone:
-        report(
-            editing.set_fix(storm, at, wind=wind, lat=north, lon=east, agency=agency, options=options, author=author())
-        )
+        report(editing.set_fix(storm, at, wind=wind, lat=north, lon=east, agency=agency, options=options))
     if shear is not None:
-        report(editing.set_shear(storm, at, shear, from_deg, author=author()))
+        report(editing.set_shear(storm, at, shear, from_deg))
 
 
 def remove(storm: DeskStorm, at: OnlyFix = None, agency: Agency = None) -> None:
     """Take a storm or one fix off the desk."""
-    report(editing.remove(storm, at, agency=agency, author=author()))
+    report(editing.remove(storm, at, agency=agency))
 
 
 def restore(storm: DeskStorm, at: OnlyFix = None, agency: Agency = None) -> None:
     """Bring back a removed storm or fix."""
-    report(editing.restore(storm, at, agency=agency, author=author()))
+    report(editing.restore(storm, at, agency=agency))
 
 
 def close(storm: DeskStorm) -> None:
     """Take a storm off the board of live storms. It stays on the desk."""
-    report(live.close(storm, author=author()))
+    report(live.close(storm))
 
 
 def reopen(storm: DeskStorm) -> None:
     """Let a closed storm be live again."""
-    report(live.reopen(storm, author=author()))
+    report(live.reopen(storm))
 
 
 def rename(storm: DeskStorm, name: Annotated[str, typer.Argument(help="A name, or an ATCF id.")]) -> None:
     """Name a storm. No later file changes the name."""
-    report(arranging.rename(storm, name, author=author()))
+    report(arranging.rename(storm, name))
 
 
 def split(
@@ -94,19 +92,19 @@ def split(
     agency: Annotated[str | None, typer.Option(help="The new storm takes only this agency's fixes.")] = None,
 ) -> None:
     """Make two storms of one."""
-    report(arranging.split(storm, name, at=at, agency=agency, author=author()))
+    report(arranging.split(storm, name, at=at, agency=agency))
 
 
 def merge(
     storm: DeskStorm, into: Annotated[str, typer.Argument(help="The storm that takes it in.")], jumps: Jumps = None
 ) -> None:
     """Make one storm of two. The second keeps its id, name and working track."""
-    report(arranging.merge(storm, into, options=ReadOptions(jumps=jumps), author=author()))
+    report(arranging.merge(storm, into, options=ReadOptions(jumps=jumps)))
 
 
 def choose_track(storm: DeskStorm, agency: Annotated[str, typer.Argument(help="Such as JTWC, FMS or own.")]) -> None:
     """Choose whose fixes a storm is forecast from."""
-    report(arranging.choose_track(storm, agency, author=author()))
+    report(arranging.choose_track(storm, agency))
 
 
 def history(storm: DeskStorm, form: FormatOption = Format.table) -> None:
@@ -123,7 +121,7 @@ def undo(
     change: Annotated[int, typer.Argument(min=1, max=2**62, help="Its number, from `cyclocast changes`.")],
 ) -> None:
     """Undo one change. Later changes stand."""
-    note(str(journal.undo(change, author=author())))
+    note(str(journal.undo(change)))
 
 
 def conflicts(storm: AnyDeskStorm = None, form: FormatOption = Format.table) -> None:
@@ -142,7 +140,7 @@ def settle(
     ],
 ) -> None:
     """Settle a conflict over a fix."""
-    report(editing.settle(storm, at, accept=accept, author=author()))
+    report(editing.settle(storm, at, accept=accept))
 
 
 def backup(

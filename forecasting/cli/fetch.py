@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 import typer
 
 from forecasting.api import google_terms
-from forecasting.cli.options import author
 from forecasting.cli.output import note, progress_bars
 from forecasting.cli.tracks import report_plan
 from forecasting.reading.options import ReadOptions
+from forecasting.support.user import LOGIN_NAME
 
 AcceptTerms = Annotated[
     bool,
@@ -25,7 +25,7 @@ def offer_terms(what: list[str], is_accepted: bool) -> None:
         return
     note(google_terms.NOTICE)
     if is_accepted or (sys.stdin.isatty() and typer.confirm("Do you accept Google's terms?", err=True)):
-        google_terms.accept(author())
+        google_terms.accept(LOGIN_NAME)
     else:
         note("Weather Lab is left out. To accept the terms, give --accept-google-terms once.")
 
@@ -52,7 +52,7 @@ def fetch(
 
     offer_terms(what, accept_google_terms)
     with progress_bars() as progress:
-        plan = download(what, ReadOptions(jumps=jumps), author(), dry_run, progress).plan
+        plan = download(what, ReadOptions(jumps=jumps), LOGIN_NAME, dry_run, progress).plan
     if plan:
         report_plan(plan)
     if dry_run:

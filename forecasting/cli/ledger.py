@@ -6,7 +6,7 @@ import typer
 
 from forecasting.api import issuing
 from forecasting.cli.desk import report
-from forecasting.cli.options import Storm, author
+from forecasting.cli.options import Storm
 from forecasting.cli.output import Format, FormatOption, note, print_table
 from forecasting.support.wording import iso
 
@@ -36,4 +36,4 @@ def issued(
 
 def withdraw(number: Annotated[int, _NUMBER]) -> None:
     """Leave an issued forecast out of the scores. It stays in the ledger."""
-    report(issuing.withdraw(number, author=author()))
+    report(issuing.withdraw(number))

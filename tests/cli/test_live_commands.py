@@ -1,3 +1,4 @@
+import getpass
 import json
 
 import forecasting
@@ -14,3 +15,10 @@ def test_the_board_is_printed_and_a_storm_is_closed_and_reopened(run):
     assert "already closed" in run("close", "A", code=1).err
     run("reopen", "A")
     assert "not issued" in run("storms", "--live").out
+
+
+def test_python_and_the_command_name_the_same_author_unless_another_is_given(run):
+    forecasting.import_files(track(4, "2026-01-10"), author="Mere")
+    run("close", "A")
+    forecasting.reopen("A")
+    assert forecasting.changes()["author"].tolist() == [getpass.getuser(), getpass.getuser(), "Mere"]

@@ -127,7 +127,7 @@ def test_an_issued_forecast_is_scored_as_it_was_issued():
 
 def test_people_who_edit_one_fix_at_once_all_keep_their_revision():
     def work(number):
-        forecasting.import_files(track())
+        forecasting.import_files(track(), author="")
         forecasting.set_fix("A", LAST, wind=70 + number, author=f"user {number}")
 
     with ThreadPoolExecutor(4) as pool:

@@ -27,8 +27,8 @@ def drafted(storm=STORM):
     return {time: ([wind.value for wind in each.content.judgement.winds], each.author) for time, each in kept.items()}
 
 
-def draft(wind_kt, storm=STORM, lead_h=24, **more):
-    return own.my_forecast(storm=storm, winds={lead_h: wind_kt}, draft=True, **more)
+def draft(wind_kt, storm=STORM, lead_h=24, author="", **more):
+    return own.my_forecast(storm=storm, winds={lead_h: wind_kt}, draft=True, author=author, **more)
 
 
 def test_a_draft_is_kept_with_its_author_and_can_be_added_to_discarded_and_brought_back():
@@ -63,7 +63,7 @@ def test_two_people_do_not_overwrite_each_other():
 def test_a_new_fix_leaves_the_draft_to_be_carried_forward():
     draft(70)
     save(deck(track(6)))
-    own.my_forecast(storm=STORM, start_from="draft", draft=True)
+    own.my_forecast(storm=STORM, start_from="draft", draft=True, author="")
     assert drafted() == {at(3): ([70], ""), at(5): ([70], "")}
     assert own.my_forecast(storm=STORM, draft=True).set_index("lead_h")["wind_kt"][12] == 70
 
