@@ -5,12 +5,14 @@ import os
 import socket
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 from forecasting.api import sign_in
+from forecasting.cli.declaring import command, flag, option
 from forecasting.cli.output import note
 from forecasting.support import resources
 from forecasting.support.errors import InputError
@@ -30,11 +32,19 @@ def _url_host(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
+def _try_binding(family: socket.AddressFamily, address: Any) -> None:
+    """As the server will, but without listening: whatever is waiting for the port must not take this for the server."""
+    with socket.socket(family) as trial:
+        if os.name == "posix":  # A server that has just stopped must not count. On Windows, a running one would not.
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        trial.bind(address)
+
+
 def _checked_address(host: str, port: int) -> str:
     """The address that `host` stands for, once it is known that the port is free there."""
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        socket.create_server(address, family=family).close()
+        _try_binding(family, address)
     except OSError as error:
         raise InputError(
             f"Cannot listen on {host} port {port} ({error.strerror}). Choose another with --port or --host."
@@ -68,17 +78,13 @@ def _stop_address_lookups() -> None:
         setattr(net_util, lookup, lambda: None)
 
 
-def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
-    guarded: Annotated[
-        bool, typer.Option("--guarded", help="A proxy or the container's port mapping controls who connects.")
-    ] = False,
-    allow_host: Annotated[
-        list[str] | None, typer.Option(help="A name by which browsers reach this server; repeatable.")
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open a browser, where there is a screen.")] = True,
-) -> None:
+@command
+@option("--host", default="127.0.0.1", help="The address to listen on.")
+@option("--port", type=click.IntRange(1, 65535), default=8501, help="The port to listen on.")
+@flag("--guarded", help="A proxy or the container's port mapping controls who connects.")
+@option("--allow-host", multiple=True, help="A name by which browsers reach this server; repeatable.")
+@option("--browser/--no-browser", default=True, help="Open a browser, where there is a screen.")
+def serve(host: str, port: int, guarded: bool, allow_host: Sequence[str], browser: bool) -> None:
     """Open the dashboard."""
     host = _bare_host(host)
     address = _checked_address(host, port)
@@ -88,7 +94,7 @@ def serve(
             f"On {host}, anyone on the network could read and change the desk. Set up sign-in in {sign_in.path()} "
             "(see docs/deployment.md), or pass --guarded if a proxy or the container's port mapping controls access."
         )
-    names = {*LOOPBACK_NAMES, host, *(allow_host or ())}
+    names = {*LOOPBACK_NAMES, host, *allow_host}
     if settings:
         names.add(settings.host)
     flags = [f"--server.address={address}", f"--server.port={port}", f"--secrets.files={sign_in.path()}"]
