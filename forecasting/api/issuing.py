@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.api import own_forecast
+from forecasting.api.desk_keys import key_of
 from forecasting.api.preparing import Choices, Prepared, prepare
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
@@ -23,6 +24,7 @@ from forecasting.own_forecast.forecast import with_own_columns
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
+from forecasting.support.user import LOGIN_NAME
 from forecasting.verification import issued as scoring
 
 _LISTED = ["number", "storm", "base_time", "method", "subtask", "agency", "wind_kt", "author", "saved_at"]
@@ -83,7 +85,7 @@ def issue(
     positions: own_forecast.Positions | None = None,
     start_from: str | None = None,
     draft: bool = False,
-    author: str = "",
+    author: str = LOGIN_NAME,
 ) -> list[Issued]:
     """Forecast a desk storm, or each one, and keep the forecast in the ledger, to be verified later.
 
@@ -140,7 +142,7 @@ def issued(storm: str | None = None) -> pd.DataFrame:
            number  storm method author
         0       1  Tessa   cmtl   Mere
     """
-    key = None if storm is None else catalogue.on_desk(Desk(), storm).key
+    key = None if storm is None else key_of(storm)
     return ledger.issues(Desk(), key)[_LISTED + _MARKS]
 
 
@@ -185,7 +187,7 @@ def issued_forecast(number: int) -> IssuedForecast:
     return IssuedForecast(row[_LISTED + _MARKS], by_lead, inputs, ledger.made_from(row, inputs))
 
 
-def withdraw(number: int, *, author: str = "") -> Change:
+def withdraw(number: int, *, author: str = LOGIN_NAME) -> Change:
     """Leave an issued forecast out of the scores. It stays in the ledger.
 
     `help(forecasting)` describes the other parameters.
@@ -202,4 +204,4 @@ def withdraw(number: int, *, author: str = "") -> Change:
         >>> forecasting.issued()["withdrawn"].tolist()
         [True]
     """
-    return ledger.withdraw(Desk(), number, author)
+    return ledger.withdraw(Desk(), int(number), author)  # SQLite takes a table's NumPy integer for bytes.

@@ -5,9 +5,9 @@ from typing import Literal
 
 import click
 
-from forecasting.api import desk, live
+from forecasting.api import arranging, backups, editing, journal, live
 from forecasting.cli.declaring import command, flag, one_of, option
-from forecasting.cli.options import LEDGER_NUMBER, agency_option, author
+from forecasting.cli.options import LEDGER_NUMBER, agency_option
 from forecasting.cli.output import Format, format_option, note, print_table
 from forecasting.products.units import Unit
 from forecasting.reading.cleaning import check_shear
@@ -22,7 +22,7 @@ only_fix_option = option("--at", help="Only the fix at this time.")
 jumps_option = option("--jumps", type=click.Choice(["keep"]), help="Go ahead though it makes an impossible jump.")
 
 
-def report(change: desk.Change) -> None:
+def report(change: journal.Change) -> None:
     note(f"{change} `cyclocast undo {change.number}` undoes it.")
 
 
@@ -69,9 +69,9 @@ def fix(
     options = ReadOptions(unit=unit, ten_minute=ten_minute, jumps=jumps)
     is_shear_alone = shear is not None and (wind, lat, lon) == (None, None, None)
     if not is_shear_alone:
-        report(desk.set_fix(storm, at, wind=wind, lat=north, lon=east, agency=agency, options=options, author=author()))
+        report(editing.set_fix(storm, at, wind=wind, lat=north, lon=east, agency=agency, options=options))
     if shear is not None:
-        report(desk.set_shear(storm, at, shear, from_deg, author=author()))
+        report(editing.set_shear(storm, at, shear, from_deg))
 
 
 @command
@@ -80,7 +80,7 @@ def fix(
 @agency_option
 def remove(storm: str, at: str | None, agency: str | None) -> None:
     """Take a storm or one fix off the desk."""
-    report(desk.remove(storm, at, agency=agency, author=author()))
+    report(editing.remove(storm, at, agency=agency))
 
 
 @command
@@ -89,21 +89,21 @@ def remove(storm: str, at: str | None, agency: str | None) -> None:
 @agency_option
 def restore(storm: str, at: str | None, agency: str | None) -> None:
     """Bring back a removed storm or fix."""
-    report(desk.restore(storm, at, agency=agency, author=author()))
+    report(editing.restore(storm, at, agency=agency))
 
 
 @command
 @desk_storm
 def close(storm: str) -> None:
     """Take a storm off the board of live storms. It stays on the desk."""
-    report(live.close(storm, author=author()))
+    report(live.close(storm))
 
 
 @command
 @desk_storm
 def reopen(storm: str) -> None:
     """Let a closed storm be live again."""
-    report(live.reopen(storm, author=author()))
+    report(live.reopen(storm))
 
 
 @command
@@ -111,7 +111,7 @@ def reopen(storm: str) -> None:
 @click.argument("name", help="A name, or an ATCF id.")
 def rename(storm: str, name: str) -> None:
     """Name a storm. No later file changes the name."""
-    report(desk.rename(storm, name, author=author()))
+    report(arranging.rename(storm, name))
 
 
 @command
@@ -121,7 +121,7 @@ def rename(storm: str, name: str) -> None:
 @option("--agency", help="The new storm takes only this agency's fixes.")
 def split(storm: str, name: str, at: str | None, agency: str | None) -> None:
     """Make two storms of one."""
-    report(desk.split(storm, name, at=at, agency=agency, author=author()))
+    report(arranging.split(storm, name, at=at, agency=agency))
 
 
 @command
@@ -130,7 +130,7 @@ def split(storm: str, name: str, at: str | None, agency: str | None) -> None:
 @jumps_option
 def merge(storm: str, into: str, jumps: Literal["keep"] | None) -> None:
     """Make one storm of two. The second keeps its id, name and working track."""
-    report(desk.merge(storm, into, options=ReadOptions(jumps=jumps), author=author()))
+    report(arranging.merge(storm, into, options=ReadOptions(jumps=jumps)))
 
 
 @command
@@ -138,7 +138,7 @@ def merge(storm: str, into: str, jumps: Literal["keep"] | None) -> None:
 @click.argument("agency", help="Such as JTWC, FMS or own.")
 def choose_track(storm: str, agency: str) -> None:
     """Choose whose fixes a storm is forecast from."""
-    report(desk.choose_track(storm, agency, author=author()))
+    report(arranging.choose_track(storm, agency))
 
 
 @command
@@ -146,7 +146,7 @@ def choose_track(storm: str, agency: str) -> None:
 @format_option
 def history(storm: str, form: Format) -> None:
     """Print every version of a storm's fixes, and which are in force."""
-    print_table(desk.history(storm), form)
+    print_table(journal.history(storm), form)
 
 
 @command
@@ -154,14 +154,14 @@ def history(storm: str, form: Format) -> None:
 @format_option
 def changes(storm: str | None, form: Format) -> None:
     """List who did what, with the numbers that `undo` takes."""
-    print_table(desk.changes(storm), form)
+    print_table(journal.changes(storm), form)
 
 
 @command
 @click.argument("change", type=LEDGER_NUMBER, help="Its number, from `cyclocast changes`.")
 def undo(change: int) -> None:
     """Undo one change. Later changes stand."""
-    note(str(desk.undo(change, author=author())))
+    note(str(journal.undo(change)))
 
 
 @command
@@ -169,7 +169,7 @@ def undo(change: int) -> None:
 @format_option
 def conflicts(storm: str | None, form: Format) -> None:
     """List the hand edits that a later file or another person contradicts."""
-    if (table := desk.conflicts(storm)).empty and form == Format.table:
+    if (table := editing.conflicts(storm)).empty and form == Format.table:
         note("There are no conflicts.")
     else:
         print_table(table, form)
@@ -181,16 +181,16 @@ def conflicts(storm: str | None, form: Format) -> None:
 @option("--accept/--dismiss", required=True, help="Take the rival's values, or keep those in force.")
 def settle(storm: str, at: str, accept: bool) -> None:
     """Settle a conflict over a fix."""
-    report(desk.settle(storm, at, accept=accept, author=author()))
+    report(editing.settle(storm, at, accept=accept))
 
 
 @command
 @click.argument("path", help="The backup file, or a folder to write one in.")
 @flag("--restore", help="Make this backup the desk.")
 def backup(path: str, restore: bool) -> None:
-    """Copy the desk to a file, or back. Others can go on working meanwhile."""
+    """Copy the desk and the office's own places and aids to a file, or back. Others can go on working meanwhile."""
     if not restore:
-        note(f"Backed up the desk to {desk.back_up(path)}.")
+        note(f"Backed up the desk to {backups.back_up(path)}.")
         return
-    kept = desk.restore_backup(path)
+    kept = backups.restore_backup(path)
     note(f"Restored the desk from {path}." + (f" The desk that it replaces is kept as {kept}." if kept else ""))

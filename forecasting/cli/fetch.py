@@ -8,10 +8,11 @@ import click
 
 from forecasting.api import google_terms
 from forecasting.cli.declaring import command, flag, option
-from forecasting.cli.options import JUMPS, author, dry_run_option
+from forecasting.cli.options import JUMPS, dry_run_option
 from forecasting.cli.output import note, progress_bars
 from forecasting.cli.tracks import report_plan
 from forecasting.reading.options import ReadOptions
+from forecasting.support.user import LOGIN_NAME
 
 accept_terms_option = flag(
     "--accept-google-terms", help=f"Accept Weather Lab's terms without being asked: {google_terms.ADDRESS}"
@@ -28,7 +29,7 @@ def offer_terms(what: Sequence[str], is_accepted: bool) -> None:
         return
     note(google_terms.NOTICE)
     if is_accepted or (sys.stdin.isatty() and click.confirm("Do you accept Google's terms?", err=True)):
-        google_terms.accept(author())
+        google_terms.accept(LOGIN_NAME)
     else:
         note("Weather Lab is left out. To accept the terms, give --accept-google-terms once.")
 
@@ -46,7 +47,7 @@ def fetch(
 
     offer_terms(what, accept_google_terms)
     with progress_bars() as progress:
-        plan = download(what, ReadOptions(jumps=jumps), author(), dry_run, progress).plan
+        plan = download(what, ReadOptions(jumps=jumps), LOGIN_NAME, dry_run, progress).plan
     if plan:
         report_plan(plan)
     if dry_run:

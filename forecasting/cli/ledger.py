@@ -5,7 +5,7 @@ import click
 from forecasting.api import issuing
 from forecasting.cli.declaring import command
 from forecasting.cli.desk import report
-from forecasting.cli.options import LEDGER_NUMBER, author, storm_option
+from forecasting.cli.options import LEDGER_NUMBER, storm_option
 from forecasting.cli.output import Format, format_option, note, print_table
 from forecasting.support.wording import iso
 
@@ -39,4 +39,4 @@ def issued(number: int | None, storm: str | None, form: Format) -> None:
 @click.argument("number", type=LEDGER_NUMBER, help=_NUMBER_HELP)
 def withdraw(number: int) -> None:
     """Leave an issued forecast out of the scores. It stays in the ledger."""
-    report(issuing.withdraw(number, author=author()))
+    report(issuing.withdraw(number))

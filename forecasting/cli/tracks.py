@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from forecasting.api import tracks as stores
+import forecasting.api.tracks
+from forecasting.api.tracks import SavePlan
 from forecasting.cli.declaring import PATH, command, flag, option
 from forecasting.cli.options import agency_option, author, dry_run_option, files_argument, reading_options, storm_option
 from forecasting.cli.output import NOTES_SHOWN, Format, format_option, note, print_table, progress_bars
@@ -26,7 +27,7 @@ _SHOWN_IF_GIVEN = (["member"], list(SHEAR), list(RADII))
 @reading_options
 def tracks(files: Sequence[Path], storm: str | None, agency: str | None, form: Format, options: ReadOptions) -> None:
     """Print the fixes and guidance, in 1-minute knots and as they were given."""
-    table = stores.read_tracks(files or None, storm=storm, agency=agency, options=options)
+    table = forecasting.api.tracks.read_tracks(files or None, storm=storm, agency=agency, options=options)
     columns = list(_TRACK_COLUMNS)
     for group in _SHOWN_IF_GIVEN:
         if table[group].notna().any(axis=None):
@@ -40,7 +41,7 @@ def tracks(files: Sequence[Path], storm: str | None, agency: str | None, form: F
 def storms(live: bool, form: Format) -> None:
     """List the southern storms of the archive and the desk, or only the live ones."""
     if not live:
-        print_table(stores.storms(), form)
+        print_table(forecasting.api.tracks.storms(), form)
         return
     from forecasting.api.board import board  # Only here, since it loads the models' code.
 
@@ -57,7 +58,7 @@ def _note_the_first(lines: list[str], thing: str) -> None:
         note(f"... and {count(len(lines) - NOTES_SHOWN, f'more {thing}')}.")
 
 
-def report_plan(plan: stores.SavePlan) -> None:
+def report_plan(plan: SavePlan) -> None:
     _note_the_first(plan.sentences(), "storm")
     differences = [
         f"  {row.storm} {iso(row.time)}, {row.effect}: {row.difference}" for row in plan.differences.itertuples()
@@ -81,7 +82,7 @@ def report_plan(plan: stores.SavePlan) -> None:
 def import_files(files: Sequence[Path], dry_run: bool, into: str | None, new: bool, options: ReadOptions) -> None:
     """Keep files' storms on the desk."""
     with progress_bars() as progress:
-        plan = stores.import_files(
+        plan = forecasting.api.tracks.import_files(
             files, options=options, author=author(), dry_run=dry_run, into=into, new=new, progress=progress
         )
     report_plan(plan)
