@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting import methods
+from forecasting.desk.live import is_in_future
 from forecasting.products.units import NAMED_SCALES, ExportUnits, Unit
 from forecasting.tracks.units import PER_KNOT, Scale, whole
 
@@ -98,7 +99,7 @@ def moment(time: pd.Timestamp, year: bool = False) -> str:
 
 def age(time: pd.Timestamp, now: pd.Timestamp) -> str:
     hours = (now - time) / pd.Timedelta(hours=1)
-    if hours < -1:
+    if is_in_future(time, now):
         return "in the future: check the date"
     if hours < 48:
         return f"{max(hours, 0):.0f} h ago"

@@ -21,7 +21,7 @@ Shared parameters:
     shear_kt: A deep-layer shear to try, in knots, in place of the present one. It is not saved.
     later_shear_kt: A shear to try, in knots, that is reached in a day and then stays.
     units: An `ExportUnits`, for results in other units. A column whose name ends in `_kt` is always 1-minute knots.
-    author: Who is named in the desk's journal.
+    author: Who is named in the desk's journal. The default is your login name.
     dry_run: Say what would change, and save nothing.
     accept_google_terms: Accept the terms of Google's Weather Lab, whose guidance is left out until that is done once.
     progress: A function that is called with the task under way, how much is done, and the total (None if unknown).

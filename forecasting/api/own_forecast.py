@@ -26,6 +26,7 @@ from forecasting.products.table import export_table
 from forecasting.products.units import ExportUnits
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
+from forecasting.support.user import LOGIN_NAME
 from forecasting.support.wording import iso
 
 Winds = Mapping[int, float | str]
@@ -139,7 +140,7 @@ def my_forecast(
     agency: str | None = None,
     options: ReadOptions | None = None,
     without: Sequence[str] = (),
-    author: str = "",
+    author: str = LOGIN_NAME,
     units: ExportUnits | None = None,
 ) -> pd.DataFrame:
     """Make one storm's forecast pass through your own winds and track. Only `draft` stores anything.
@@ -179,7 +180,7 @@ def my_forecast(
     return export_table(forecast, units or ExportUnits())
 
 
-def discard_draft(storm: str, *, at: str | datetime | None = None, author: str = "") -> Change:
+def discard_draft(storm: str, *, at: str | datetime | None = None, author: str = LOGIN_NAME) -> Change:
     """Discard a desk storm's draft from one start.
 
     `help(forecasting)` describes the other parameters.

@@ -17,6 +17,7 @@ from forecasting.reading.files import File
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
+from forecasting.support.user import LOGIN_NAME
 from forecasting.tracks import selection
 from forecasting.tracks.fixes import season
 from forecasting.tracks.notes import Code, Note
@@ -171,7 +172,7 @@ def import_files(
     sources: Sources,
     *,
     options: ReadOptions | None = None,
-    author: str = "",
+    author: str = LOGIN_NAME,
     dry_run: bool = False,
     into: str | None = None,
     new: bool = False,

@@ -15,6 +15,7 @@ from forecasting.api.fetching import download
 from forecasting.api.preparing import prepare
 from forecasting.api.products import product
 from forecasting.api.tracks import log
+from forecasting.desk import live
 from forecasting.desk.database import Desk
 from forecasting.products.formats import FILE_TYPES
 from forecasting.products.units import ExportUnits
@@ -22,6 +23,7 @@ from forecasting.reading.files import digest_of
 from forecasting.reading.options import ReadOptions
 from forecasting.support import atomic, resources
 from forecasting.support.errors import InputError
+from forecasting.support.user import LOGIN_NAME
 from forecasting.support.wording import iso
 from forecasting.watching import outbox
 from forecasting.watching.arrivals import Settling
@@ -37,7 +39,6 @@ FETCH_EVERY_MIN = 30
 LEAST_FETCH_MIN = 10
 PATIENCE_S = 5.0
 """How long one round waits for a locked desk."""
-CLOCK_LEEWAY = pd.Timedelta(hours=1)
 FETCHED = "active"
 OUT_LOCK = ".cyclocast-watch.lock"
 
@@ -57,7 +58,7 @@ def _texts(storm: str, units: ExportUnits) -> dict[str, str]:
     prepared = prepare(storm=storm)
     made = prepared.predict()
     [fix] = made.starts.fixes.itertuples()
-    if fix.time > pd.Timestamp.now("UTC") + CLOCK_LEEWAY:
+    if live.is_in_future(fix.time, pd.Timestamp.now("UTC")):
         log.warning(
             "%s starts from %s, which is in the future. If the date is wrong, remove that fix.", storm, iso(fix.time)
         )
@@ -192,7 +193,7 @@ def watch(
     once: bool = False,
     units: ExportUnits | None = None,
     options: ReadOptions | None = None,
-    author: str = "",
+    author: str = LOGIN_NAME,
     accept_google_terms: bool = False,
     fetch_every_min: float = FETCH_EVERY_MIN,
     settle_s: float = SETTLE_S,

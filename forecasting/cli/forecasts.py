@@ -20,7 +20,6 @@ from forecasting.cli.options import (
     EXPORTS,
     agency_option,
     at_option,
-    author,
     every_fix_option,
     files_argument,
     model_option,
@@ -34,6 +33,7 @@ from forecasting.cli.output import Format, format_option, note, print_document, 
 from forecasting.products.units import ExportUnits, ScaleName, Unit
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
+from forecasting.support.user import LOGIN_NAME
 
 method_option = option(
     "--method", help=f"One of {', '.join(methods.ALL)} (otherwise the consensus where there is guidance)."
@@ -113,7 +113,7 @@ def _check_issuable(storm: str | None, *, is_one_kept_start: bool, is_trial: boo
 def _issue(prepared: Prepared) -> None:
     from forecasting.api.issuing import issue_each
 
-    for issued in issue_each(prepared, author()):
+    for issued in issue_each(prepared, LOGIN_NAME):
         note(str(issued))
 
 

@@ -1,7 +1,6 @@
 """Arguments and options that several commands share."""
 
 import functools
-import getpass
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
@@ -74,11 +73,3 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     for add_option in reversed(_READING_OPTIONS):
         add_option(with_options)
     return with_options
-
-
-def author() -> str:
-    """Who runs the command. A container's user may have no name."""
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return ""

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from forecasting.api.preparing import Forecast, Prepared
 from forecasting.cli.declaring import option
-from forecasting.cli.options import author
 from forecasting.cli.output import note
 from forecasting.support.errors import InputError
+from forecasting.support.user import LOGIN_NAME
 
 if TYPE_CHECKING:
     from forecasting.api.own_forecast import Edits
@@ -75,9 +75,9 @@ def check(*, is_one_start: bool, own_track: bool) -> None:
 def forecast(prepared: Prepared, wanted: "Edits", *, issue: bool) -> Forecast:
     from forecasting.api import issuing, own_forecast
 
-    made = own_forecast.edited(prepared, wanted, author())
+    made = own_forecast.edited(prepared, wanted, LOGIN_NAME)
     if issue:
-        [issued] = issuing.issue_made([made], prepared, author())
+        [issued] = issuing.issue_made([made], prepared, LOGIN_NAME)
         note(str(issued))
     return made
 
@@ -97,4 +97,4 @@ def discard(storm: str | None, at: str | None, *, is_alone: bool) -> None:
 
     if storm is None or not is_alone:
         raise InputError("--discard-draft takes --storm, and perhaps --at, but no forecast.")
-    report(discard_draft(storm, at=at, author=author()))
+    report(discard_draft(storm, at=at))

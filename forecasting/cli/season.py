@@ -30,13 +30,17 @@ def _by_lead(errors: pd.DataFrame, score: str) -> pd.DataFrame:
     return wide.set_index("forecast").loc[errors["forecast"].unique()].add_suffix(" h").reset_index()
 
 
+def _tables(report: SeasonReport, units: ExportUnits) -> dict[str, pd.DataFrame]:
+    return {name: units.of_scores(table) for name, table in report.tables().items()}
+
+
 def _opening(report: SeasonReport, units: ExportUnits) -> list[str]:
     heading = f"Season {report.season}. Winds are {units.minutes}-minute means, in {units.unit}."
     return [heading, *report.warnings, *report.notes]
 
 
 def _for_the_eye(report: SeasonReport, lead_h: int, units: ExportUnits) -> dict[str, pd.DataFrame]:
-    tables, error = report.tables(units), units.column("mae_kt")
+    tables, error = _tables(report, units), units.column("mae_kt")
     storms, worst = (tables[name][tables[name]["lead_h"] == lead_h] for name in ("storms", "worst"))
     calls = f"by the forecast wind or by a chance of {rapid.ALERT_CHANCE:.0%}"
     return {
@@ -65,7 +69,7 @@ def _print_text(report: SeasonReport, lead_h: int | None, units: ExportUnits) ->
 def _print_json(report: SeasonReport, units: ExportUnits) -> None:
     heading = {"season": report.season, "unit": units.unit, "averaging_minutes": units.minutes}
     remarks = {"warnings": report.warnings, "notes": report.notes}
-    tables = {name: json.loads(table_text.to_json(table)) for name, table in report.tables(units).items()}
+    tables = {name: json.loads(table_text.to_json(table)) for name, table in _tables(report, units).items()}
     print(json.dumps(heading | remarks | tables))
 
 
@@ -97,7 +101,7 @@ def season(
     report = season_report(files or None, season=season, issued=issued, delay_h=delay, options=options)
     if table or form == Format.csv:
         note(" ".join(_opening(report, units)))
-        print_table(report.tables(units)[table or "errors"], form)
+        print_table(_tables(report, units)[table or "errors"], form)
     elif form == Format.json:
         _print_json(report, units)
     else:

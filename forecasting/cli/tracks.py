@@ -8,7 +8,7 @@ import click
 import forecasting.api.tracks
 from forecasting.api.tracks import SavePlan
 from forecasting.cli.declaring import PATH, command, flag, option
-from forecasting.cli.options import agency_option, author, dry_run_option, files_argument, reading_options, storm_option
+from forecasting.cli.options import agency_option, dry_run_option, files_argument, reading_options, storm_option
 from forecasting.cli.output import NOTES_SHOWN, Format, format_option, note, print_table, progress_bars
 from forecasting.reading.options import ReadOptions
 from forecasting.support.wording import count, iso
@@ -83,7 +83,7 @@ def import_files(files: Sequence[Path], dry_run: bool, into: str | None, new: bo
     """Keep files' storms on the desk."""
     with progress_bars() as progress:
         plan = forecasting.api.tracks.import_files(
-            files, options=options, author=author(), dry_run=dry_run, into=into, new=new, progress=progress
+            files, options=options, dry_run=dry_run, into=into, new=new, progress=progress
         )
     report_plan(plan)
     if dry_run:

@@ -9,7 +9,7 @@ import click
 from forecasting.api import watching
 from forecasting.cli.declaring import PATH, command, flag, option
 from forecasting.cli.fetch import accept_terms_option, offer_terms
-from forecasting.cli.options import author, out_ten_minute_option, out_unit_option, reading_options, scale_option
+from forecasting.cli.options import out_ten_minute_option, out_unit_option, reading_options, scale_option
 from forecasting.cli.output import note
 from forecasting.products.units import ExportUnits, ScaleName, Unit
 from forecasting.reading.options import ReadOptions
@@ -53,7 +53,6 @@ def watch(
         once=once,
         units=ExportUnits(out_unit, out_ten_minute, scale),
         options=options,
-        author=author(),
         fetch_every_min=fetch_every,
         settle_s=settle,
     )

@@ -34,7 +34,7 @@ def outcomes(desk: Desk, issues: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 
 def first_standing(issues: pd.DataFrame) -> pd.DataFrame:
-    return issues[~issues["withdrawn"]].drop_duplicates(["storm", "base_time"]).reset_index(drop=True)
+    return issues[~issues["withdrawn"]].drop_duplicates(["key", "storm", "base_time"]).reset_index(drop=True)
 
 
 def scored(desk: Desk, issues: pd.DataFrame) -> tuple[cases.ScoredCases, bool]:

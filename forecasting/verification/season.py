@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from forecasting.predictors.inputs import USUAL_LEADS_H
-from forecasting.products.units import ExportUnits
 from forecasting.support.errors import InputError
 from forecasting.support.wording import count
 from forecasting.verification import homogeneous, rapid
@@ -54,10 +53,9 @@ class SeasonReport:
         """A day, or the longest lead so far."""
         return min(24, int(self.errors["lead_h"].max()))
 
-    def tables(self, units: ExportUnits | None = None) -> dict[str, pd.DataFrame]:
-        """By name, and rounded for writing out. In other units than 1-minute knots, the columns' names say so."""
-        units = units or ExportUnits()
-        return {name: rounded(units.of_scores(getattr(self, name)), 4) for name in TABLES}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """By name, and rounded for writing out."""
+        return {name: rounded(getattr(self, name), 4) for name in TABLES}
 
 
 def _sample(every: pd.DataFrame, issued: pd.DataFrame, shared: pd.DataFrame) -> pd.DataFrame:

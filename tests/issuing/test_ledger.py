@@ -93,3 +93,5 @@ def test_a_forecast_amends_none_of_an_undone_storm_that_had_the_same_id():
     save(track(4))
     [again] = forecasting.issue("A")
     assert not again.amendment and not forecasting.issued()["amendment"].any()
+    save(track(6))
+    assert scores()["cases"].max() > 0

@@ -53,10 +53,14 @@ def _downloads(report: SeasonReport, display: Display) -> None:
     units = display.export_units
     with st.popover("Download"):
         st.caption(f"CSV, with winds in {display.label}, as on screen")
-        for name, table in report.tables(units).items():
+        for name, table in report.tables().items():
             file_name = f"cyclocast-season-{report.season}-{name}{units.suffix.replace('_', '-')}.csv"
             st.download_button(
-                _DOWNLOADS[name], partial(table_text.to_csv, table), file_name, "text/csv", type="tertiary"
+                _DOWNLOADS[name],
+                partial(table_text.to_csv, units.of_scores(table)),
+                file_name,
+                "text/csv",
+                type="tertiary",
             )
 
 
