@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.api.browsing import Span, StormForecasts
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk
 from forecasting.desk.plan import Fate, SavePlan, StormPlan
@@ -32,7 +32,7 @@ def _begun_within(runs: pd.DataFrame, span: Span | None) -> pd.DataFrame:
 def _joined_guidance(
     storm: str, kept: Kept | None, factor: float, new: pd.DataFrame, span: Span | None
 ) -> pd.DataFrame:
-    stored = catalogue.guidance(Desk(), kept.entry, factor, span) if kept else GUIDANCE.empty()
+    stored = stored_tracks.guidance(Desk(), kept.entry, factor, span) if kept else GUIDANCE.empty()
     if new.empty:
         return stored.assign(storm=storm)
     joined = GUIDANCE.joined([stored, _begun_within(new, span)]).assign(storm=storm)
@@ -78,7 +78,7 @@ class Storm(StormForecasts):
     def once_saved(plan: SavePlan, part: StormPlan) -> "Storm":
         """As it would be."""
         if part.fate == Fate.ARCHIVE:
-            return Storm.of(catalogue.bundled_tracks(Desk(), part.storm))
+            return Storm.of(stored_tracks.bundled_tracks(Desk(), part.storm))
         return Storm._recorded(plan.after.only([part.storm]), catalogue.kept(Desk(), part.key) if part.key else None)
 
     def _latest(self, column: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from forecasting.api import google_terms
 from forecasting.api.tracks import import_files
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.desk.plan import SavePlan
 from forecasting.downloads import wishes
@@ -35,7 +35,7 @@ def kept_course(storm: str) -> Course | None:
         entry = catalogue.on_desk(Desk(), storm)
     except InputError:
         return None
-    fixes = catalogue.desk_tracks(Desk(), [entry.key], guidance=False).fixes
+    fixes = stored_tracks.desk_fixes(Desk(), [entry.key])
     by_storm = courses(fixes.assign(wind=fixes["wind_kt"]))
     return next(iter(by_storm.values()), None)
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecasting.api.models import opened
 from forecasting.api.tracks import Sources, load_tracks
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
 from forecasting.forecasts.predict import Forecast, predict
@@ -103,7 +103,7 @@ def prepare(
     entries = catalogue.desk_entries(Desk()) if may_keep and sources is None else []
     time = None if at is None else utc(at)
     if archive:
-        tracks = catalogue.bundled_tracks(Desk())
+        tracks = stored_tracks.bundled_tracks(Desk())
     else:
         runs_within = None if every_fix else MAX_AGE
         tracks = load_tracks(sources, storm=storm, agency=agency, options=options, at=time, runs_within=runs_within)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from forecasting.api.skill import in_seasons, synoptic_starts
 from forecasting.api.tracks import Sources, load_tracks
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.guidance.runs import MAX_AGE_H
 from forecasting.issuing import ledger
@@ -31,7 +31,7 @@ def _from_desk(season: int | None) -> tuple[int, Tracks]:
         raise InputError(f"The desk has no storm of season {season}. It has {', '.join(map(str, seasons))}.")
     season = season or seasons[0]
     storms = catalogue.desk_storms(Desk())
-    return season, catalogue.desk_tracks(Desk(), storms.loc[storms["season"] == season, "key"].tolist())
+    return season, stored_tracks.desk_tracks(Desk(), storms.loc[storms["season"] == season, "key"].tolist())
 
 
 def _from_files(season: int | None, tracks: Tracks) -> tuple[int, Tracks]:

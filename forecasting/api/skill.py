@@ -10,7 +10,7 @@ import pandas as pd
 from forecasting import methods
 from forecasting.api.models import opened
 from forecasting.api.tracks import Sources, load_tracks, log, with_final
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.forecasts.starts import Starts, starts
 from forecasting.issuing import ledger
@@ -71,7 +71,7 @@ def expected_skill() -> pd.DataFrame:
 
 def _tracks_to_score(sources: Sources | None, seasons: tuple[int, int] | None, options: ReadOptions | None) -> Tracks:
     if sources is None:
-        final_tracks = Tracks(catalogue.final_tracks(Desk()))
+        final_tracks = Tracks(stored_tracks.final_tracks(Desk()))
         return in_seasons(final_tracks, seasons or (FIRST_REPORTING_SEASON, MAXYEAR))
     tracks = load_tracks(sources, options=options)
     return in_seasons(tracks, seasons) if seasons else tracks
@@ -127,7 +127,7 @@ def verify(
 def verify_desk(names: Sequence[str] = (methods.DEFAULT,), leads_h: Sequence[int] = USUAL_LEADS_H) -> Verification:
     """Score forecasts from the desk's real-time tracks, and their guidance, against their later fixes."""
     kept = catalogue.desk_storms(Desk())
-    tracks = catalogue.desk_tracks(Desk(), kept.loc[~kept["final"], "key"])
+    tracks = stored_tracks.desk_tracks(Desk(), kept.loc[~kept["final"], "key"])
     if tracks.fixes.empty:
         raise InputError("The desk has no real-time track yet. Add a storm first.")
     found = synoptic_starts(tracks)

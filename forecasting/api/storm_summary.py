@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import pandas as pd
 
-from forecasting.desk import catalogue, live
+from forecasting.desk import live, stored_tracks
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry
 from forecasting.forecasts.predict import Forecast, predict
@@ -107,7 +107,7 @@ def _cycle(desk: Desk, storm: Entry, time: pd.Timestamp) -> Cycle:
 
 
 def _glance(desk: Desk, storm: Entry) -> StormSummary:
-    tracks = catalogue.desk_tracks(desk, [storm.key], runs_within=MAX_AGE)
+    tracks = stored_tracks.desk_tracks(desk, [storm.key], runs_within=MAX_AGE)
     forecast = predict(starts(tracks))
     time = forecast.starts.fixes["time"].iloc[0]
     return StormSummary(storm, tracks.fixes[tracks.fixes["time"] <= time], forecast, _cycle(desk, storm, time))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 import pandas as pd
 
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.desk.loading import Entry
 from forecasting.desk.plan import NEW_STORM, SavePlan
@@ -91,9 +91,9 @@ def _from_desk_or_archive(
         found = catalogue.find(Desk(), storm)
         log_notes(catalogue.namesakes(Desk(), storm, found))
         if not isinstance(found, Entry):
-            return catalogue.bundled_tracks(Desk(), found)
+            return stored_tracks.bundled_tracks(Desk(), found)
         keys = [found.key]
-    tracks = catalogue.desk_tracks(Desk(), keys, agency=agency, factor=factor, at=at, runs_within=runs_within)
+    tracks = stored_tracks.desk_tracks(Desk(), keys, agency=agency, factor=factor, at=at, runs_within=runs_within)
     if storm is None and tracks.fixes.empty and catalogue.desk_storms(Desk(), limit=1).empty:
         raise InputError("The desk is empty. Give a track file, or a storm's name such as Winston.")
     return tracks
@@ -116,7 +116,7 @@ def load_tracks(
     at: pd.Timestamp | None = None,
     runs_within: pd.Timedelta | None = None,
 ) -> Tracks:
-    """What `read_tracks` lists, as typed tables. `at` and `runs_within` are those of `catalogue.desk_tracks`."""
+    """What `read_tracks` lists, as typed tables. `at` and `runs_within` are those of `stored_tracks.desk_tracks`."""
     if sources is None:
         tracks = _from_desk_or_archive(storm, agency, options.factor if options else None, at, runs_within)
     else:

@@ -8,7 +8,7 @@ import numpy as np
 from forecasting import corrections, methods
 from forecasting.api.models import opened
 from forecasting.api.tracks import Sources, log_notes, read_sources
-from forecasting.desk import catalogue
+from forecasting.desk import stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.model_files.model import Model, shipped
 from forecasting.reading.options import ReadOptions
@@ -52,14 +52,14 @@ def train(
         >>> model.metadata.method, model.metadata.seasons[-1]
         ('cliper', 1986)
     """
-    fixes = catalogue.final_tracks(Desk(), worldwide=True)
+    fixes = stored_tracks.final_tracks(Desk(), worldwide=True)
     return train_on(fixes, method, basin=basin, last_season=last_season, seed=seed, effort=effort, progress=progress)
 
 
 def training_tracks(sources: Sources | None, options: ReadOptions | None) -> Tracks:
     """The files' storms in every basin; or without files, the desk's."""
     if sources is None:
-        return catalogue.desk_tracks(Desk())
+        return stored_tracks.desk_tracks(Desk())
     reading = read_sources(sources, options, worldwide=True).without_jumps()
     log_notes(reading.notes)
     return working_tracks(reading.record)

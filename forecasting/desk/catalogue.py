@@ -1,27 +1,25 @@
-"""The archive and the desk as one collection of storms."""
+"""Listing and finding storms, with the archive and the desk as one collection."""
 
 import logging
-import math
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
+from typing import TypeVar
 
 import pandas as pd
 
-from forecasting.desk import bundled, cycles, facts, journal, loading
+from forecasting.desk import bundled, facts, journal, loading
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry, StormState
 from forecasting.desk.sql import AMONG, listed, query
 from forecasting.support.errors import InputError
-from forecasting.tracks import archive, selection, working
+from forecasting.tracks import archive, selection
 from forecasting.tracks.conflicts import Conflict, conflicts
 from forecasting.tracks.fixes import JTWC, instants, season, summarise
 from forecasting.tracks.notes import Note
 from forecasting.tracks.record import Record
 from forecasting.tracks.schema import COUNT, FLAG, KEY, NUMBER, TEXT, TIME, Schema
-from forecasting.tracks.tables import FIXES, GUIDANCE, Tracks
-from forecasting.tracks.units import OVERALL_FACTOR
 
 SUMMARIES = Schema(
     {"storm": KEY, "name": TEXT, "season": COUNT, "basin": TEXT, "atcf_id": TEXT, "start": TIME, "end": TIME}
@@ -36,6 +34,7 @@ _LATEST_FIRST = 'ORDER BY saved_at DESC, "end" DESC'
 Labels = dict[str, tuple[str, str]]
 """The name and the ATCF id that imports have given a bundled storm, by its id."""
 _NO_LABEL = ("", "")
+Found = TypeVar("Found")
 
 log = logging.getLogger("forecasting")
 
@@ -99,21 +98,23 @@ def _labelled(storms: pd.DataFrame, labels: Labels) -> pd.DataFrame:
     return SUMMARIES.of(storms, name=names, atcf_id=[atcf_id for _, atcf_id in given])
 
 
-def archive_labels(desk: Desk) -> Labels:
+def _read_if_free(desk: Desk, read: Callable[[sqlite3.Connection], Found], otherwise: Found) -> Found:
+    """For what a bundled storm can do without."""
     try:
         with replace(desk, patience_s=BUNDLED_PATIENCE_S).reading() as db:
-            return bundled.labels(db)
+            return read(db)
     except LockedError:
-        return {}
+        return otherwise
+
+
+def archive_labels(desk: Desk) -> Labels:
+    return _read_if_free(desk, bundled.labels, {})
 
 
 def working_tracks_of(desk: Desk, archive_id: str) -> list[Entry]:
     """The desk's own tracks of a bundled storm."""
-    try:
-        with replace(desk, patience_s=BUNDLED_PATIENCE_S).reading() as db:
-            return loading.entries(db, "state = ? AND archive_id = ?", StormState.KEPT, archive_id)
-    except LockedError:
-        return []
+    condition = "state = ? AND archive_id = ?", StormState.KEPT, archive_id
+    return _read_if_free(desk, lambda db: loading.entries(db, *condition), [])
 
 
 def archive_storms(desk: Desk) -> pd.DataFrame:
@@ -223,104 +224,3 @@ def kept(desk: Desk, key: int) -> Kept:
     with desk.reading() as db:
         found = loading.kept(db, key)
         return Kept(found, loading.record(db, {key: found.storm}))
-
-
-def kept_fixes(desk: Desk, key: int, agency: str | None = None, factor: float | None = None) -> pd.DataFrame:
-    """One track of a storm, whatever has become of the storm."""
-    with desk.reading() as db:
-        return working.working_tracks(loading.record(db, {key: str(key)}), agency, factor).fixes
-
-
-def _turns(db: sqlite3.Connection, storm_of: dict[int, str]) -> dict[str, int]:
-    """Removed and merged storms count too, so that a storm's turn never changes."""
-    keys = db.execute("SELECT key FROM storms ORDER BY key")
-    return {storm_of[key]: turn for turn, [key] in enumerate(keys) if key in storm_of}
-
-
-def turns(desk: Desk, storm_of: dict[int, str]) -> dict[str, int]:
-    """`Tracks.turns` of the storms with these keys, under these ids."""
-    with desk.reading() as db:
-        return _turns(db, storm_of)
-
-
-def _guidance_within(
-    db: sqlite3.Connection, storm_of: dict[int, str], spans: cycles.Spans | None, until: float = math.inf
-) -> pd.DataFrame:
-    """The runs that began in each storm's span, and a mark for each aid whose runs all began before it."""
-    points = cycles.load(db, storm_of, spans, until)
-    parts = [points]
-    for key, (first, _) in (spans or {}).items():
-        own_points = points if len(storm_of) == 1 else points[points["storm"] == storm_of[key]]
-        parts.append(cycles.bygone(db, key, storm_of[key], first, own_points))
-    return GUIDANCE.joined(parts)
-
-
-def guidance(
-    desk: Desk, storm: Entry, factor: float, span: tuple[pd.Timestamp, pd.Timestamp] | None = None
-) -> pd.DataFrame:
-    """A storm's runs as they stood at its `change`; with `span`, only those that began within it."""
-    spans = {storm.key: span} if span else None
-    with desk.reading() as db:
-        points = _guidance_within(db, {storm.key: storm.storm}, spans, until=storm.change)
-    return working.with_knots(points, {storm.storm: factor})
-
-
-def bundled_tracks(desk: Desk, storm: str | None = None) -> Tracks:
-    """One bundled storm, or all."""
-    fixes = archive.southern() if storm is None else archive.southern_among(frozenset([storm]))
-    if not (labels := archive_labels(desk)):
-        return Tracks(FIXES.of(fixes))
-    summaries = bundled_storms() if storm is None else _bundled_among(frozenset([storm]))
-    labelled = _labelled(summaries, labels).set_index("storm")
-    names, atcf_ids = fixes["storm"].map(labelled["name"]), fixes["storm"].map(labelled["atcf_id"])
-    return Tracks(FIXES.of(fixes, name=names, atcf_id=atcf_ids))
-
-
-def _spans_before_last_fix(
-    fixes: pd.DataFrame, storm_of: dict[int, str], at: pd.Timestamp | None, length: pd.Timedelta
-) -> cycles.Spans:
-    known = fixes if at is None else fixes[fixes["time"] <= at]
-    last = known.groupby("storm")["time"].max().to_dict()
-    return {key: (last[storm] - length, last[storm]) for key, storm in storm_of.items() if storm in last}
-
-
-def desk_tracks(
-    desk: Desk,
-    keys: Iterable[int] | None = None,
-    *,
-    agency: str | None = None,
-    factor: float | None = None,
-    at: pd.Timestamp | None = None,
-    runs_within: pd.Timedelta | None = None,
-    guidance: bool = True,
-) -> Tracks:
-    """The working tracks of these storms, or of every storm on the desk. The options are those of `working_tracks`.
-
-    With `runs_within`, the only guidance is the runs that began within so long before each storm's last fix by `at`.
-    """
-    with desk.reading() as db:
-        chosen = ("state = ?", StormState.KEPT) if keys is None else (f"key {AMONG}", listed(keys))
-        storm_of = {each.key: each.storm for each in loading.entries(db, *chosen)}
-        found = working.working_tracks(loading.record(db, storm_of), agency, factor, at)
-        spans: cycles.Spans | None = None if guidance else {}
-        if runs_within is not None:
-            spans = _spans_before_last_fix(found.fixes, storm_of, at, runs_within)
-        points = _guidance_within(db, storm_of, spans)
-        turn_of = _turns(db, storm_of)
-    factor_of = dict.fromkeys(storm_of.values(), factor or OVERALL_FACTOR)
-    first_fixes = found.fixes.drop_duplicates("storm")
-    factor_of |= dict(zip(first_fixes["storm"], first_fixes["factor"], strict=True))
-    return replace(found, guidance=working.with_knots(points, factor_of), turns=turn_of)
-
-
-def final_tracks(desk: Desk, *, worldwide: bool = False) -> pd.DataFrame:
-    """What may be trained and verified on: the archive, and the desk's reanalysed tracks of other storms."""
-    with desk.reading() as db:
-        storm_of = {
-            each.key: each.storm for each in loading.entries(db, "state = ? AND archive_id = ''", StormState.KEPT)
-        }
-        record = loading.record(db, storm_of)
-    reports = record.reports[record.reports["final"] & record.reports["agency"].isin([JTWC, ""])]
-    added = working.working_tracks(replace(record, reports=reports)).fixes
-    past = archive.worldwide() if worldwide else archive.southern()
-    return FIXES.joined([past, added[added["final"] & ~added["storm"].isin(past["storm"].unique())]])

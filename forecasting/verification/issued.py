@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from forecasting.desk import catalogue
+from forecasting.desk import stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.issuing import ledger
 from forecasting.predictors.inputs import LEADS_H
@@ -16,8 +16,8 @@ from forecasting.verification import cases, own
 def _truth(desk: Desk, key: int, storm: str, agency: str | None, factor: float | None) -> pd.DataFrame:
     """The track that a forecast was issued on and, where that has no fix, the working track. Lead 0 is no truth."""
     if not key:
-        return catalogue.bundled_tracks(desk, storm).fixes
-    own, working = (catalogue.kept_fixes(desk, key, each, factor) for each in (agency, None))
+        return stored_tracks.bundled_tracks(desk, storm).fixes
+    own, working = (stored_tracks.kept_fixes(desk, key, each, factor) for each in (agency, None))
     both = pd.concat([own, working])
     return both[~both["stand_in"]].drop_duplicates("time").assign(storm=storm)
 

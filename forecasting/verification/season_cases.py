@@ -24,6 +24,7 @@ def scored_issues(issues: pd.DataFrame, found: Starts, observed_kt: np.ndarray) 
     with_outcome = np.flatnonzero(np.isfinite(observed_kt).any(axis=1))
     starts = found.fixes.iloc[with_outcome][["storm", "time"]].assign(start=with_outcome)
     first = first_standing(issues).merge(starts.rename(columns={"time": "base_time"}), on=["storm", "base_time"])
+    first = first.drop_duplicates("start", keep="last")  # A storm that has left the desk may have had the same id.
     return first if first["hindsight"].all() else first[~first["hindsight"]]
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.desk import catalogue
+from forecasting.desk import stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.support.errors import InputError
 from forecasting.tracks import archive
@@ -108,10 +108,10 @@ def test_best_tracks_label_the_archive_without_doubling_it(file):
 
 def test_only_final_tracks_reach_training():
     forecasting.import_files(text(bdeck(track(10, wind_kt=25))))
-    assert "SH072027" not in set(catalogue.final_tracks(Desk())["storm"])
+    assert "SH072027" not in set(stored_tracks.final_tracks(Desk())["storm"])
     forecasting.import_files(zipped("bsh2027.zip", {"bsh072027.dat": bdeck(track())}))
     forecasting.import_files(text(bdeck(track(10, wind_kt=20))))
-    assert list(catalogue.final_tracks(Desk()).query("storm == 'SH072027'")["wind_kt"]) == list(track()["wind_kt"])
+    assert list(stored_tracks.final_tracks(Desk()).query("storm == 'SH072027'")["wind_kt"]) == list(track()["wind_kt"])
     assert forecasting.verify(seasons=(2027, 2027)).errors["cases"].iloc[0] == 7
 
 

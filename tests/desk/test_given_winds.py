@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import forecasting
-from forecasting.desk import arranging, catalogue
+from forecasting.desk import arranging, catalogue, stored_tracks
 from forecasting.desk.database import Desk
 from tests.desk.helpers import at, observed, save, winds
 from tests.samples import REUNION, text, track
@@ -12,7 +12,7 @@ from tests.samples import REUNION, text, track
 
 def shown(storm):
     """In 10-minute knots."""
-    fixes = catalogue.desk_tracks(Desk(), [catalogue.on_desk(Desk(), storm).key]).fixes
+    fixes = stored_tracks.desk_tracks(Desk(), [catalogue.on_desk(Desk(), storm).key]).fixes
     return list(fixes["wind_kt"] * fixes["factor"])
 
 

@@ -95,3 +95,4 @@ def test_a_forecast_amends_none_of_an_undone_storm_that_had_the_same_id():
     assert not again.amendment and not forecasting.issued()["amendment"].any()
     save(track(6))
     assert scores()["cases"].max() > 0
+    assert forecasting.season_report().errors.query("forecast == 'issued'")["cases"].max() == 1

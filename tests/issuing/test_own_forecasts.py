@@ -4,7 +4,7 @@ import pytest
 import forecasting
 from forecasting.api import own_forecast as own
 from forecasting.api import preparing
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.issuing import drafts
 from forecasting.own_forecast.forecast import own_forecast
@@ -50,7 +50,10 @@ def test_a_refused_value_leaves_the_draft_as_it_was():
 
 
 def test_two_people_do_not_overwrite_each_other():
-    kept, start = catalogue.on_desk(Desk(), STORM), preparing.find_starts(catalogue.desk_tracks(Desk()), None, False)
+    kept, start = (
+        catalogue.on_desk(Desk(), STORM),
+        preparing.find_starts(stored_tracks.desk_tracks(Desk()), None, False),
+    )
     mine = own_forecast(start, Judgement((Wind(24, 60),)), 0.92)
     draft(70, author="ana")
     with pytest.raises(drafts.OvertakenError, match="ana saved") as refusal:

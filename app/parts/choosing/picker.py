@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.catalogue import Kept
 from forecasting.desk.database import Desk, LockedError
 from forecasting.desk.loading import Entry, StormState
@@ -25,7 +25,7 @@ class Gone:
 
 @st.cache_resource(max_entries=64, show_spinner=False)
 def _bundled(storm: str, labels: object, factor: float | None) -> Storm:
-    return Storm.of(catalogue.bundled_tracks(Desk(), storm), factor)
+    return Storm.of(stored_tracks.bundled_tracks(Desk(), storm), factor)
 
 
 def bundled(storm: str, factor: float | None = None) -> Storm:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from forecasting.desk import catalogue
+from forecasting.desk import stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.support.wording import count
 from forecasting.tracks import archive, selection
@@ -22,7 +22,7 @@ PEAKS_KT = (35, 50, 65, 85, 100, 120, 140)
 
 def fixes_of(storms: pd.DataFrame) -> pd.DataFrame:
     bundled, kept = archive.southern(), storms["source"] == "desk"
-    own = catalogue.desk_tracks(Desk(), storms.loc[kept, "key"], guidance=False).fixes
+    own = stored_tracks.desk_fixes(Desk(), storms.loc[kept, "key"])
     return pd.concat([bundled[bundled["storm"].isin(storms.loc[~kept, "storm"])], own])
 
 

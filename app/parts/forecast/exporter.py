@@ -10,7 +10,7 @@ from uuid import uuid4
 import streamlit as st
 
 from forecasting.api.browsing import Recipe
-from forecasting.desk import catalogue
+from forecasting.desk import stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.own_forecast.forecast import maker
 from forecasting.predictors.inputs import SUBTASKS
@@ -58,7 +58,7 @@ def _send(text: str, name: str, mime: str) -> None:
 
 def _usual_number(case: Case) -> int:
     kept = case.storm.kept
-    turns = catalogue.turns(Desk(), {kept.entry.key: case.fix["storm"]}) if kept else {}
+    turns = stored_tracks.turns(Desk(), {kept.entry.key: case.fix["storm"]}) if kept else {}
     [number] = adeck.storm_numbers(case.start.fixes, turns).values()
     return max(number, 1)
 
