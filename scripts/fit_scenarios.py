@@ -19,13 +19,14 @@ from forecasting.forecasts.predict import predict
 from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.runs import latest_runs
 from forecasting.predictors import path
-from forecasting.predictors import windows as lags
 from forecasting.predictors.inputs import LEADS_H
+from forecasting.predictors.windows import future, usable, windows
 from forecasting.reading.options import ReadOptions
 from forecasting.support import array_records
 from forecasting.threats import constants, sizes
 from forecasting.threats.constants import Constants
-from forecasting.threats.tracks import FITTED_AID, LAT, drift_terms, spread_terms
+from forecasting.threats.error_terms import ErrorTerms
+from forecasting.threats.tracks import FITTED_AID, LAT
 from forecasting.tracks.fixes import KM_PER_DEGREE, instants, season, wrap
 from forecasting.tracks.radii import THRESHOLDS_KT
 from forecasting.tracks.tables import Tracks
@@ -115,20 +116,20 @@ def _track_cases(found: Starts, true_lat: np.ndarray, true_lon: np.ndarray, age_
     expected = path.expected(found.windows, found.given, moving=True)
     east = wrap(true_lon - expected.lon[:, 1:]) * np.cos(np.radians(expected.lat[:, 1:]))
     error_km = KM_PER_DEGREE * np.stack([east, true_lat - expected.lat[:, 1:]], axis=1)
-    ages_h = np.full(len(found), age_h)
-    return TrackCases(drift_terms(found.windows), spread_terms(found.windows, ages_h), error_km)
+    terms = ErrorTerms(found.windows)
+    return TrackCases(terms.of_drift(), terms.of_spread(np.full(len(found), age_h)), error_km)
 
 
 def _own_track_cases(fixes: pd.DataFrame, *, moving: bool) -> TrackCases:
     """Without `moving`, every fix is taken for a storm of its own."""
     alone = fixes if moving else fixes.assign(storm=fixes.index.astype(str))
-    return _track_cases(starts(Tracks(alone), every_fix=True), *lags.future(fixes, "lat", "lon"))
+    return _track_cases(starts(Tracks(alone), every_fix=True), *future(fixes, "lat", "lon"))
 
 
 def forecast_track_cases(guidance: Tracks, aid: str) -> TrackCases:
     """An aid's errors on northern storms at several ages of run, with north and south exchanged."""
-    found = starts(Tracks(lags.usable(guidance.fixes[guidance.fixes["lat"] > 0])), every_fix=True)
-    true_lat, true_lon = lags.future(found.fixes, "lat", "lon")
+    found = starts(Tracks(usable(guidance.fixes[guidance.fixes["lat"] > 0])), every_fix=True)
+    true_lat, true_lon = future(found.fixes, "lat", "lon")
     parts = []
     for age_h in RUN_AGES_H:
         runs = latest_runs(found.fixes, guidance.guidance, age_h)
@@ -149,13 +150,13 @@ def _error_rate(cases: TrackCases) -> float:
 
 def _wind_correlation(fixes: pd.DataFrame) -> np.ndarray:
     quantiles_kt = predict(starts(Tracks(fixes), every_fix=True)).outlook.quantiles_kt
-    [observed_kt] = lags.future(fixes, "wind_kt")
+    [observed_kt] = future(fixes, "wind_kt")
     return _correlation((observed_kt - np.median(quantiles_kt, axis=-1)) / (np.ptp(quantiles_kt, axis=-1) + 1))
 
 
 def _memory(fixes: pd.DataFrame, departure: np.ndarray) -> np.ndarray:
     """(point) how much of a departure is left at each lead: a power of the lead in the exponent, so that it falls."""
-    [later] = lags.future(fixes.assign(departure=departure), "departure")
+    [later] = future(fixes.assign(departure=departure), "departure")
     both = np.isfinite(later) & np.isfinite(departure[:, None])
     kept = np.nansum(later * departure[:, None], axis=0) / np.nansum(both * departure[:, None] ** 2, axis=0)
     clear = kept > 0.15
@@ -164,11 +165,11 @@ def _memory(fixes: pd.DataFrame, departure: np.ndarray) -> np.ndarray:
 
 
 def _size_model(fixes: pd.DataFrame) -> SizeModel:
-    windows = lags.windows(fixes)
-    north, east = np.nan_to_num(path.motion(windows, 1))
-    terms = sizes.size_terms(sizes.past_winds_kt(windows), windows.lat[:, 0], east, north).T
+    recent = windows(fixes)
+    north, east = np.nan_to_num(path.motion(recent, 1))
+    terms = sizes.size_terms(sizes.past_winds_kt(recent), recent.lat[:, 0], east, north).T
     root = np.sqrt(sizes.reported_km(fixes))
-    is_reached = (windows.wind_kt[:, 0] >= np.array(THRESHOLDS_KT)[:, None]) & (root.sum(axis=1) > 0)
+    is_reached = (recent.wind_kt[:, 0] >= np.array(THRESHOLDS_KT)[:, None]) & (root.sum(axis=1) > 0)
     root = np.where(is_reached[:, None], root, np.nan)
     weights = np.array([[_ridge(terms, quadrant, SIZE_PENALTY) for quadrant in threshold] for threshold in root])
     departure = root - weights @ terms.T
@@ -211,7 +212,7 @@ def main(jtwc: Path, guidance: Path) -> None:
     seasons = season(instants(fixes.groupby("storm")["time"].transform("last")))
     arrays: dict[str, Any] = {}
     for first, last in constants.PERIODS:
-        fit = fitted(lags.usable(fixes[(first <= seasons) & (seasons <= last)]), forecast_cases[FITTED_AID])
+        fit = fitted(usable(fixes[(first <= seasons) & (seasons <= last)]), forecast_cases[FITTED_AID])
         arrays |= {constants.stored_name((first, last), name): array for name, array in asdict(fit).items()}
     np.savez_compressed(constants.FILE, **arrays)
 

@@ -14,7 +14,7 @@ PERIODS = ((1985, 2024), (1985, 2015), (2016, 2024))
 
 @dataclass(frozen=True)
 class Constants:
-    """Weights on the terms that `tracks` and `sizes` define. An axis is east or north, and a kind a `TrackKind`."""
+    """Weights on the terms of `error_terms` and `sizes`. An axis is east or north, and a kind a `TrackKind`."""
 
     drift_km: np.ndarray
     """(kind, term, axis, lead) the mean error of a track."""

@@ -10,18 +10,16 @@ from forecasting.guidance.aids import AidKind
 from forecasting.guidance.members import MemberTracks, member_tracks
 from forecasting.guidance.paths import MEASURED_ERRORS
 from forecasting.predictors import path
-from forecasting.predictors.build import year_fraction
 from forecasting.predictors.inputs import LEADS_H
-from forecasting.predictors.windows import Windows
 from forecasting.support.wording import count
 from forecasting.threats.constants import Constants
+from forecasting.threats.error_terms import ErrorTerms
 from forecasting.tracks.fixes import KM_PER_DEGREE
 
 FITTED_AID = "FNV3"
 """The aid whose errors give every forecast track's their shape."""
 LEAST_BLUR = 0.5
 """Each member is blurred by at least this share of a forecast track's error: members are few, and too sure."""
-_REGIONS_LON, _REGION_WIDTH = (45, 70, 95, 120, 145, 170, 195), 20
 LON, LAT = 0, 1
 """The places on an `axis`."""
 
@@ -46,47 +44,7 @@ class DrawnTracks:
     """What they rest on, as the end of a sentence."""
 
 
-def _recent_motions(windows: Windows) -> list[np.ndarray]:
-    """Over 6, 12, 24 and 36 hours. Where the fixes do not reach so far back, the longest that they give."""
-    motions = [np.nan_to_num(path.motion(windows, 1))]
-    for steps in (2, 4, 6):
-        motion = path.motion(windows, steps)
-        motions.append(np.where(np.isnan(motion), motions[-1], motion).clip(-4, 4))
-    return motions
-
-
-def _latitude(windows: Windows) -> np.ndarray:
-    return (np.abs(windows.lat[:, 0]).clip(5, 35) - 17) / 7
-
-
-def _region_terms(windows: Windows) -> list[np.ndarray]:
-    """How near each start is to each of a few longitudes, alone and by latitude."""
-    lon = windows.lon[:, 0] % 360
-    nearness = [np.exp(-(((lon - middle) / _REGION_WIDTH) ** 2)) for middle in _REGIONS_LON]
-    return nearness + [each * _latitude(windows) for each in nearness]
-
-
-def drift_terms(windows: Windows) -> np.ndarray:
-    """(start, term) what tells how an extrapolated track will go astray."""
-    latitude = _latitude(windows)
-    wind = (windows.wind_kt[:, 0] - 55) / 30
-    date = 2 * np.pi * year_fraction(windows.time)
-    state = [np.ones(len(windows)), latitude, latitude**2, wind, wind * latitude, np.cos(date), np.sin(date)]
-    over_6h, over_12h, over_24h, over_36h = _recent_motions(windows)
-    motions = [over_6h, over_12h, over_24h, over_36h, over_12h * latitude, over_12h * wind]
-    components = [component for motion in motions for component in motion]
-    return np.stack(state + components + _region_terms(windows), axis=1)
-
-
-def spread_terms(windows: Windows, age_h: np.ndarray) -> np.ndarray:
-    """(start, term) what tells how large a track's error will be. Weak storms are hard to place."""
-    _, (northward_12h, eastward_12h), _, _ = _recent_motions(windows)
-    speed = np.hypot(northward_12h, eastward_12h).clip(max=2.5)
-    log_wind = np.log(windows.wind_kt[:, 0] / 50)
-    return np.stack([np.ones(len(windows)), log_wind, _latitude(windows), speed - 0.9, age_h / 24], axis=1)
-
-
-def in_degrees(offset_km: np.ndarray, lat: np.ndarray) -> np.ndarray:
+def _in_degrees(offset_km: np.ndarray, lat: np.ndarray) -> np.ndarray:
     """Offsets of (..., axis, lead), at these latitudes."""
     return offset_km / (KM_PER_DEGREE * np.stack([np.cos(np.radians(lat)), np.ones_like(lat)]))
 
@@ -100,11 +58,10 @@ def _is_followed(start: Starts) -> np.ndarray:
     return start.runs.name == start.track_source[0]
 
 
-def _spread_km(start: Starts, own_kind: TrackKind, constants: Constants) -> np.ndarray:
+def _spread_km(start: Starts, terms: ErrorTerms, own_kind: TrackKind, constants: Constants) -> np.ndarray:
     """(axis, lead). It grows as a forecast track's does while there is one, and then as an extrapolation's."""
     age_h = start.runs.age_h[_is_followed(start)].max(initial=0, keepdims=True)
-    [terms] = spread_terms(start.windows, age_h)
-    spread_km = np.exp(np.einsum("t,ktal->kal", terms, constants.log_spread_km))
+    spread_km = np.exp(np.einsum("t,ktal->kal", terms.of_spread(age_h)[0], constants.log_spread_km))
     growth_km = np.diff(spread_km, prepend=0).clip(min=0)
     relative_error = start.given.error_rate[0] / MEASURED_ERRORS[FITTED_AID]
     forecast_growth_km = relative_error * growth_km[TrackKind.FORECAST]
@@ -138,14 +95,16 @@ def _basis(start: Starts, own_kind: TrackKind) -> str:
     return f"the {source} track{beyond}"
 
 
-def _centre(start: Starts, kind: TrackKind, constants: Constants) -> np.ndarray:
+def _centre(start: Starts, terms: ErrorTerms, kind: TrackKind, constants: Constants) -> np.ndarray:
     """(axis, point) the track in use. One that is only extrapolated is corrected for its usual drift."""
     expected = path.expected(start.windows, start.given, moving=True)
     first_lon = expected.lon[0, 0]
     lon_from_0_to_360 = expected.lon - first_lon + first_lon % 360
     centre = np.concatenate([lon_from_0_to_360, expected.lat])
-    drift_km = np.einsum("t,tal->al", drift_terms(start.windows)[0], constants.drift_km[kind])
-    return centre + _from_zero(in_degrees(drift_km, centre[LAT, 1:]))
+    if kind == TrackKind.FORECAST:
+        return centre
+    drift_km = np.einsum("t,tal->al", terms.of_drift()[0], constants.drift_km[kind])
+    return centre + _from_zero(_in_degrees(drift_km, centre[LAT, 1:]))
 
 
 def _ensembles(start: Starts, here: np.ndarray) -> MemberTracks | None:
@@ -189,8 +148,9 @@ def draw_tracks(start: Starts, constants: Constants, scenarios: int, rng: np.ran
     """The tracks of one start. An official track, or a consensus of tracks, counts as much as all the ensembles."""
     own_kind = TrackKind.EXTRAPOLATED if start.windows.depth[0] > 1 else TrackKind.CLIMATOLOGICAL
     kind = TrackKind.FORECAST if np.isfinite(start.given.lat).any() else own_kind
-    centre = _centre(start, kind, constants)
-    spread = in_degrees(_spread_km(start, own_kind, constants), centre[LAT, 1:])
+    terms = ErrorTerms(start.windows)
+    centre = _centre(start, terms, kind, constants)
+    spread = _in_degrees(_spread_km(start, terms, own_kind, constants), centre[LAT, 1:])
     position = centre + _from_zero(spread * _unit_errors(kind, constants, scenarios, rng))
     none_ended = np.zeros_like(position[:, LON], bool)
     about_centre = DrawnTracks(position, centre, none_ended, members=0, basis=_basis(start, own_kind))
