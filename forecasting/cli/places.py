@@ -30,9 +30,9 @@ Places = Annotated[
 
 def _percent(chance: float) -> str:
     """A thousand scenarios cannot show that anything is certain or impossible."""
-    if chance < 0.01:
+    if chance <= 0.005:
         return "<1%"
-    return ">99%" if chance > 0.99 else f"{chance:.0%}"
+    return ">99%" if chance >= 0.995 else f"{chance:.0%}"
 
 
 def _for_the_eye(table: pd.DataFrame, chances: Iterable[str]) -> pd.DataFrame:

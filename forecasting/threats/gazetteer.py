@@ -118,7 +118,8 @@ def _settled(words: str, found: pd.DataFrame, near: pd.DataFrame | None) -> dict
 
 
 def _at(lat: float, lon: float) -> dict:
-    place = wording.position(lat, lon, exact=True)
+    """A place without a name goes by its position, to about a kilometre."""
+    place = wording.position(round(lat, 2), round(lon, 2), exact=True)
     if lat > own_places.NORTHERN_LIMIT:
         log.warning("%s is north of the equator. A southern latitude has a minus sign or an S.", place)
     return {"place": place, "lat": lat, "lon": lon}

@@ -65,6 +65,11 @@ def test_a_bad_position_is_refused(asked):
         find(asked)
 
 
+def test_a_position_in_minutes_has_a_short_name_and_keeps_its_degrees():
+    [place] = find("21°08'S 175°12'W").itertuples()
+    assert (place.place, place.lat) == ("21.13°S 175.2°W", pytest.approx(-21 - 8 / 60))
+
+
 def test_a_latitude_that_has_lost_its_sign_is_pointed_out(caplog):
     assert find("17.7,168.3")["place"].item() == "17.7°N 168.3°E"
     assert "north of the equator" in caplog.text
