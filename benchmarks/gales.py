@@ -22,7 +22,7 @@ from forecasting.forecasts.starts import starts
 from forecasting.guidance.runs import latest_runs
 from forecasting.model_files.model import Model
 from forecasting.predictors import path
-from forecasting.predictors import windows as lags
+from forecasting.predictors.windows import usable, windows
 from forecasting.reading.options import ReadOptions
 from forecasting.threats.drawing import draw
 from forecasting.threats.reach import onset_h
@@ -40,7 +40,7 @@ BINS = np.linspace(0, 1, 6)
 
 def _storms(fixes: pd.DataFrame, first: int, last: int) -> Iterator[pd.DataFrame]:
     """The southern storms of these seasons, but for any that had gales and no radii."""
-    for _, track in lags.usable(fixes[fixes["lat"] < 0]).groupby("storm"):
+    for _, track in usable(fixes[fixes["lat"] < 0]).groupby("storm"):
         is_known = track[GALE_COLUMNS].notna().any(axis=None) or track["wind_kt"].max() < 34
         if is_known and first <= season(instants(track["time"]))[-1] <= last:
             yield track.reset_index(drop=True)
@@ -48,10 +48,10 @@ def _storms(fixes: pd.DataFrame, first: int, last: int) -> Iterator[pd.DataFrame
 
 def _peer_inputs(track: pd.DataFrame, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """(fix and place, input), in the order that `PEER_INPUTS` describes."""
-    windows = lags.windows(track)
-    north = KM_PER_DEGREE * (lat - windows.lat[:, :1])
-    east = KM_PER_DEGREE * wrap(lon - windows.lon[:, :1]) * np.cos(np.radians(lat))
-    over_6_h, over_12_h = path.motion(windows, 1), path.motion(windows, 2)
+    recent = windows(track)
+    north = KM_PER_DEGREE * (lat - recent.lat[:, :1])
+    east = KM_PER_DEGREE * wrap(lon - recent.lon[:, :1]) * np.cos(np.radians(lat))
+    over_6_h, over_12_h = path.motion(recent, 1), path.motion(recent, 2)
     northward, eastward = np.nan_to_num(np.where(np.isnan(over_12_h), over_6_h, over_12_h))[..., None]
     heading = np.arctan2(northward, eastward)
     inputs = (
@@ -59,8 +59,8 @@ def _peer_inputs(track: pd.DataFrame, lat: np.ndarray, lon: np.ndarray) -> np.nd
         north * np.cos(heading) - east * np.sin(heading),
         np.hypot(east, north),
         np.hypot(northward, eastward),
-        windows.wind_kt[:, :1],
-        windows.wind_kt[:, :1] - windows.wind_kt[:, 2:3],
+        recent.wind_kt[:, :1],
+        recent.wind_kt[:, :1] - recent.wind_kt[:, 2:3],
         track[GALE_COLUMNS].mean(axis=1).to_numpy()[:, None],
         *(east, north, northward, eastward),
     )
@@ -135,7 +135,7 @@ def score_gales(fixes: pd.DataFrame, first: int, last: int, model: Model | None)
 
 def score_passing(tracks: Tracks, age_h: int) -> None:
     rng, parts = np.random.default_rng(0), []
-    for _, track in lags.usable(tracks.fixes).groupby("storm"):
+    for _, track in usable(tracks.fixes).groupby("storm"):
         lat, lon = np.hstack([gale_truth.random_places(track, rng) for _ in range(5)])
         happened = gale_truth.by_lead(track, gale_truth.centre_within(track, lat, lon, PASSING_KM))
         found = starts(Tracks(track), every_fix=True)

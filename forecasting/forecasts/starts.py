@@ -12,16 +12,15 @@ from forecasting.guidance.paths import forecast_tracks
 from forecasting.guidance.runs import Runs, latest_runs
 from forecasting.guidance.votes import Votes, votes
 from forecasting.predictors import environment, path
-from forecasting.predictors import windows as lags
 from forecasting.predictors.build import build, in_batches, year_fraction
 from forecasting.predictors.inputs import LEADS_H, Inputs
 from forecasting.predictors.path import GivenTrack
 from forecasting.predictors.shear import Shear, known_shear
-from forecasting.predictors.windows import Windows
+from forecasting.predictors.windows import Windows, windows
 from forecasting.support import threads
 from forecasting.support.errors import InputError
 from forecasting.support.wording import iso
-from forecasting.tracks import fixes as tracks
+from forecasting.tracks.fixes import season
 from forecasting.tracks.tables import Tracks
 
 MAX_STALE = pd.Timedelta(hours=24)
@@ -106,10 +105,10 @@ class Starts:
         return list(threads.mapped(partial(self._batch, ~self.fixes["final"].to_numpy()), parts))
 
     def _batch(self, realtime: np.ndarray, rows: np.ndarray) -> Batch:
-        windows = self.windows.take(rows)
-        located = bool(windows.located[0])
-        inputs = build(windows, realtime[rows], self.given.take(rows) if located else None)
-        return Batch(rows, located, inputs, tracks.season(windows.time))
+        own = self.windows.take(rows)
+        located = bool(own.located[0])
+        inputs = build(own, realtime[rows], self.given.take(rows) if located else None)
+        return Batch(rows, located, inputs, season(own.time))
 
     @cached_property
     def _surroundings(self) -> dict[bool, Surroundings]:
@@ -168,7 +167,7 @@ def starts(
     fixes = known.fixes.iloc[rows].reset_index(drop=True)
     unguided = Starts(
         fixes=fixes,
-        windows=lags.windows(known.fixes, rows),
+        windows=windows(known.fixes, rows),
         shear=known_shear(fixes, known.environment),
         runs=Runs.none(),
         unwanted=np.empty(0, bool),

@@ -9,7 +9,7 @@ from forecasting.predictors.inputs import STEP_H
 from forecasting.predictors.path import Path
 
 Predictor = tuple[str, str, np.ndarray]
-"""A name of its own, its group as in `Column`, and a value of order 1 for each case."""
+"""A name of its own, its group as in `PredictorColumn`, and a value of order 1 for each case."""
 
 CORE_KM = 30
 INLAND_KM, INLAND_SHARE = 60, 0.95

@@ -7,7 +7,7 @@ import pandas as pd
 
 from forecasting.predictors.inputs import LEADS_H, STEP_H, SUBTASKS
 from forecasting.support import array_records
-from forecasting.tracks import fixes as tracks
+from forecasting.tracks.fixes import CYCLE, hours, instants, wrap
 
 LONGEST = SUBTASKS[-1]
 _STORM_SPAN_H, _INSTANT_H = 10**7, 0.005
@@ -44,7 +44,7 @@ class Windows:
 
 def usable(fixes: pd.DataFrame) -> pd.DataFrame:
     """For training and scoring: the fixes on the cycle or, for a storm with none, 6-hour steps back from its last."""
-    offset = (tracks.instants(fixes["time"]) - np.datetime64(0, "us")) % tracks.CYCLE
+    offset = (instants(fixes["time"]) - np.datetime64(0, "us")) % CYCLE
     if offset.any():
         by_storm = pd.Series(offset).groupby(fixes["storm"].array, sort=False)
         grid = by_storm.transform("last").where(by_storm.transform("min") > pd.Timedelta(0), pd.Timedelta(0))
@@ -54,7 +54,7 @@ def usable(fixes: pd.DataFrame) -> pd.DataFrame:
 
 def _clock(fixes: pd.DataFrame) -> np.ndarray:
     """A number for each usable fix that rises by 1 every 6 hours, and leaps between storms."""
-    steps = (tracks.instants(fixes["time"]) - np.datetime64(0, "us")) // tracks.CYCLE
+    steps = (instants(fixes["time"]) - np.datetime64(0, "us")) // CYCLE
     return pd.factorize(fixes["storm"])[0] * 10**8 + steps
 
 
@@ -88,11 +88,11 @@ def _unwrapped(lon: np.ndarray) -> np.ndarray:
 
 def windows(fixes: pd.DataFrame, rows: np.ndarray | slice = slice(None)) -> Windows:
     """The windows of these fixes, in 6-hour steps back from each. Where a fix has a position, one without is a gap."""
-    clock_h = pd.factorize(fixes["storm"])[0] * _STORM_SPAN_H + tracks.hours(fixes["time"])
+    clock_h = pd.factorize(fixes["storm"])[0] * _STORM_SPAN_H + hours(fixes["time"])
     wanted_h = clock_h[rows, None] - STEP_H * np.arange(LONGEST)
     wind_kt = _at(clock_h, wanted_h, fixes["wind_kt"].to_numpy())
     lat = _at(clock_h, wanted_h, fixes["lat"].to_numpy())
-    lon = tracks.wrap(_at(clock_h, wanted_h, _unwrapped(fixes["lon"].to_numpy())).round(6))
+    lon = wrap(_at(clock_h, wanted_h, _unwrapped(fixes["lon"].to_numpy())).round(6))
     is_wind_only = np.isnan(lat[:, :1])
     is_present = np.isfinite(wind_kt) & (np.isfinite(lat) | is_wind_only)
     is_unbroken = np.logical_and.accumulate(is_present, axis=1)
@@ -100,7 +100,7 @@ def windows(fixes: pd.DataFrame, rows: np.ndarray | slice = slice(None)) -> Wind
     def until_gap(values: np.ndarray) -> np.ndarray:
         return np.where(is_unbroken, values, np.nan).astype(np.float32)
 
-    return Windows(tracks.instants(fixes["time"])[rows], until_gap(wind_kt), until_gap(lat), until_gap(lon))
+    return Windows(instants(fixes["time"])[rows], until_gap(wind_kt), until_gap(lat), until_gap(lon))
 
 
 def future(fixes: pd.DataFrame, *columns: str) -> list[np.ndarray]:
