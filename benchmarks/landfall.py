@@ -1,6 +1,7 @@
 """Score landfall on the bundled seasons: `python -m benchmarks.landfall [--sample N] [--true-track]`.
 
-The truth is the best track, put through the same land mask and the same rule for the wind at the coast.
+It scores every start, or a random sample of them. The truth is the best track, put through the same land mask and
+the same rule for the wind at the coast.
 """
 
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from forecasting.predictors.inputs import STEP_H
 from forecasting.predictors.path import GivenTrack
 from forecasting.threats.crossings import Crossings, crossings
 from forecasting.threats.drawing import draw
-from forecasting.threats.landfall import QUANTILES, stretches
+from forecasting.threats.landfall import stretches, time_window_h, wind_band_kt
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks import archive
 from forecasting.tracks.fixes import distance_km, instants, season
@@ -40,11 +41,14 @@ def _happened(scenarios: Scenarios, lat: np.ndarray, lon: np.ndarray, wind_kt: n
 def _scored(stretch: Crossings, real: Crossings) -> dict[str, float]:
     apart_km = distance_km(real.lat[:, None], real.lon[:, None], stretch.lat, stretch.lon).min(axis=1)
     hits = np.flatnonzero((real.landmass == stretch.landmass[0]) & (apart_km <= SAME_COAST_KM))
-    scores = {"struck": float(len(hits) > 0)}
-    for name in ("lead_h", "wind_kt") if len(hits) else ():
-        low, middle, high = np.quantile(getattr(stretch, name), QUANTILES)
+    if not len(hits):
+        return {"struck": 0}
+    scores = {"struck": 1, "forecast lead": np.median(stretch.lead_h), "real lead": real.lead_h[hits[0]]}
+    for name, band in (("lead_h", time_window_h), ("wind_kt", wind_band_kt)):
+        low, middle, high = band(stretch)
         truth = getattr(real, name)[hits[0]]
-        scores |= {name: truth, f"{name} error": middle - truth, f"{name} in band": float(low <= truth <= high)}
+        scores |= {f"{name} error": middle - truth, f"{name} in band": float(low <= truth <= high)}
+        scores[f"{name} above band"] = float(truth > high)
     return scores
 
 
@@ -61,21 +65,24 @@ def _reliability(cases: pd.DataFrame) -> pd.DataFrame:
     return cases.groupby(["of", bins]).agg(cases=("chance", "size"), said=("chance", "mean"), seen=("struck", "mean"))
 
 
-def _coverage(struck: pd.DataFrame) -> pd.DataFrame:
-    leads = pd.cut(struck["lead_h"], [0, 24, 48, 72, 120])
+def _coverage(struck: pd.DataFrame, lead: str) -> pd.DataFrame:
+    """Only the forecast lead is known on shift. By the real one, even a perfect time window fails at both ends."""
+    leads = pd.cut(struck[lead], [0, 24, 48, 72, 120])
     measures = struck.filter(regex="error|band")
     measures = measures.join(measures.filter(like="error").abs().add_suffix(", absolute"))
-    table = measures.groupby(leads).mean().assign(cases=leads.value_counts()).rename(index=str)
-    table.loc["all"] = [*measures.mean(), len(measures)]
-    return table.T
+    by_lead = struck.groupby(leads)
+    counts = {"cases": by_lead.size(), "storms": by_lead["storm"].nunique()}
+    return measures.groupby(leads).mean().assign(median_wind_error=by_lead["wind_kt error"].median(), **counts).T
 
 
-def _sample(every: Starts, seasons: range, count: int) -> np.ndarray:
+def _sample(every: Starts, seasons: range, count: int | None) -> np.ndarray:
     wanted = np.isin(season(instants(every.fixes["time"])), seasons) & (every.wind_kt >= LEAST_WIND_KT)
     return np.random.default_rng(0).permutation(np.flatnonzero(wanted & every.windows.located))[:count]
 
 
-def main(sample: int = 1500, first_season: int = 2016, last_season: int = 2024, true_track: bool = False) -> None:
+def main(
+    sample: int | None = None, first_season: int = 2016, last_season: int = 2024, true_track: bool = False
+) -> None:
     """With --true-track the scenarios scatter about the best track, which tests the wind but flatters the rest."""
     fixes = archive.southern()
     in_seasons = np.isin(season(instants(fixes["time"])), range(first_season - 1, last_season + 2))
@@ -87,7 +94,8 @@ def main(sample: int = 1500, first_season: int = 2016, last_season: int = 2024, 
     forecast, rows = predict(every), []
     for row in _sample(every, range(first_season, last_season + 1), sample):
         scenarios = draw(forecast, row)
-        rows += _cases(scenarios, _happened(scenarios, lat[row], lon[row], wind_kt[row]))
+        real = _happened(scenarios, lat[row], lon[row], wind_kt[row])
+        rows += [case | {"storm": fixes["storm"].iloc[row]} for case in _cases(scenarios, real)]
     _report(pd.DataFrame(rows))
 
 
@@ -96,7 +104,9 @@ def _report(cases: pd.DataFrame) -> None:
     brier = ((anywhere["chance"] - anywhere["struck"]) ** 2).mean()
     base_rate_brier = anywhere["struck"].var(ddof=0)
     print(f"{len(anywhere)} starts. Brier score for any land {brier:.3f}; the base rate's {base_rate_brier:.3f}")
-    print(_reliability(cases).round(2), _coverage(cases[cases["struck"] == 1].dropna()).round(2), sep="\n\n")
+    print(_reliability(cases).round(2))
+    for lead in ("forecast lead", "real lead"):
+        print(f"\n{_coverage(cases.dropna(), lead).round(2)}")
 
 
 if __name__ == "__main__":

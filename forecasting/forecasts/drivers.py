@@ -80,16 +80,14 @@ def drivers_kt(forecast: Forecast) -> np.ndarray:
 
 
 def lost_to_land_kt(forecast: Forecast, row: int) -> np.ndarray:
-    """(lead) how much stronger one start's median would be with no land anywhere, as far as a network made it."""
+    """(lead, level) how much higher one start's quantiles would be with no land, as far as a network made them."""
     if forecast.method[row] not in (*methods.NETWORKS, methods.CONSENSUS):
-        return np.zeros(len(LEADS_H))
-    [batch] = forecast.starts.take(row).batches
+        return np.zeros_like(forecast.outlook.quantiles_kt[row])
+    batch = next(batch for batch in forecast.starts.batches if row in batch.rows)
     method, model = forecast.sources[0]
-    ensemble = model.ensemble(method, batch.located)
-    twice = np.zeros(2, int)  # The start as it is, and again with no land.
-    inputs = ensemble.own_columns(batch.inputs).limit(forecast.subtask[row]).take(twice)
-    is_land = [column.group == "land" for column in inputs.columns]
-    inputs.values[1, is_land] = 0
-    with_land_kt, without_kt = ensemble.change_kt(inputs, batch.season[twice])
+    twice = np.flatnonzero(batch.rows == row).repeat(2)  # The start as it is, and again with no land.
+    inputs = batch.inputs.take(twice).limit(forecast.subtask[row])
+    inputs.values[1, [column.group == "land" for column in inputs.columns]] = 0
+    with_land_kt, without_kt = model.ensemble(method, batch.located).outlook(inputs, batch.season[twice]).quantiles_kt
     own_share = 1 - forecast.weights[forecast.starts.runs.start == row].sum(axis=0)
-    return np.maximum(without_kt - with_land_kt, 0) * own_share.clip(0, 1)
+    return np.maximum(without_kt - with_land_kt, 0) * own_share.clip(0, 1)[:, None]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from forecasting.bands.spread import LEAST_WIND_KT, STRONGEST_KT
 from forecasting.threats import coast, gazetteer
 from forecasting.threats.crossings import Crossings, crossings
 from forecasting.threats.landmarks import Landmarks
@@ -17,6 +18,8 @@ LEAST_CHANCE = 0.01
 STRETCH_KM = 1000
 """The longest stretch of one coast that is reported as one."""
 QUANTILES = (0.1, 0.5, 0.9)
+WIDENING_LEADS_H, WIDENING = (12, 36), (1, 1.2)
+"""Real winds at a coast scatter more than the scenarios'. This factor brings the band to 80% on seasons 2004-2015."""
 _TIMES = ["earliest", "likeliest", "latest"]
 _NUMBERS = ["lat", "lon", "chance", *_TIMES, "wind_kt", "q10", "q90"]
 
@@ -66,6 +69,28 @@ def stretches(found: Crossings, scenarios: int) -> Iterator[Crossings]:
                 yield here.take(rows[first[np.argsort(along[first], kind="stable")]])
 
 
+def _band(values: np.ndarray) -> np.ndarray:
+    """The `QUANTILES` of some landfalls' times or winds.
+
+    Weibull's ranks leave one more landfall inside 8 times in 10. NumPy's usual ones would not: from 10 landfalls, their
+    band would hold 65%.
+    """
+    return np.quantile(values, QUANTILES, method="weibull")
+
+
+def time_window_h(stretch: Crossings) -> np.ndarray:
+    """The `QUANTILES` of the hours until landfall."""
+    return _band(stretch.lead_h)
+
+
+def wind_band_kt(stretch: Crossings) -> np.ndarray:
+    """The `QUANTILES` of the wind at the coast. Widening takes none beyond the winds that a storm can have."""
+    counted_kt = low_kt, median_kt, high_kt = _band(stretch.wind_kt)
+    widening = np.interp(np.median(stretch.lead_h), WIDENING_LEADS_H, WIDENING)
+    widened_kt = median_kt + widening * (counted_kt - median_kt)
+    return widened_kt.clip(min(low_kt, LEAST_WIND_KT), max(high_kt, STRONGEST_KT))
+
+
 def _busiest_first(point: np.ndarray, points: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Cut a closed shore into stretches that hold the most landfalls. Each gives its rows, and how far along they are.
 
@@ -108,7 +133,7 @@ def _numbers(stretch: Crossings, scenarios: int) -> list[float]:
     _, middle, _ = _points(stretch)
     lat, lon = np.round(middle, 2)
     chance = len(stretch.scenario) / scenarios
-    leads_h, winds_kt = np.quantile([stretch.lead_h, stretch.wind_kt], QUANTILES, axis=1).T
+    leads_h, winds_kt = time_window_h(stretch), wind_band_kt(stretch)
     low_kt, wind_kt, high_kt = winds_kt.round(1)
     return [lat, lon, chance, *leads_h, wind_kt, low_kt, high_kt]
 

@@ -1,8 +1,10 @@
 """How strong the storm is in each scenario.
 
 At each lead the forecast's distribution is shared out among the scenarios that last, by rank. A scenario's rank comes
-from an error that is correlated in time, from its sea, and from the land that it has met. So it is those ashore that
-are weak and that end, and the land, which the forecast has weighed already, is not counted twice.
+from an error that is correlated in time, from the waters that it is in, and from the land that it has met. So it is
+those ashore that are weak and that end, and the land, which the forecast has weighed already, is not counted twice.
+
+The ranks' weights and the memory of land were chosen with `benchmarks.landfall`, on seasons before 2016.
 """
 
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.bands.outlook import Outlook, wind_at_level_kt
+from forecasting.bands.spread import STRONGEST_KT
 from forecasting.predictors import geography
 from forecasting.predictors.environment import CORE_KM
 from forecasting.threats.constants import Constants
@@ -24,12 +27,16 @@ MOST_CHANGE_KT, RECOVERY_KT = 45, 15
 """The most that the wind changes in a step at sea, and the most that a storm weakened by land regains."""
 SEA_DECAY = 0.12
 """The share that a storm at sea may lose in a step only because the forecast expects it ashore."""
-_RANK_PER_STEP_ASHORE, _RANK_PER_DEGREE = 1.5, 0.5
-"""In standard deviations, as are the next two."""
+_RANK_PER_STEP_ASHORE, _RANK_PER_DEGREE = 1.5, 0.3
+"""In standard deviations, as are the next three."""
+_RANK_NEAR_LAND = 1.5
+"""Times the share of land nearby. Storms that reach a coast days later prove stronger than those that stay away."""
 _ENDING_LUCK, _ENDING_WITH_MEMBER = 0.8, 2.0
 """How far chance, and the end of its member's track, decide which scenario dissipates."""
 _LOG_WIND_SPREAD = 0.25
-_LAND_MEMORY = 0.85
+_NEARBY_KM = 120
+_LAND_MEMORY = 0.7
+"""The share of a scenario's time ashore that still tells on it a step later."""
 _LAND_SAMPLES = np.array([1, 3, 5], np.float32) / 6
 
 
@@ -40,7 +47,7 @@ class WindForecast:
     now_kt: float
     outlook: Outlook
     lost_to_land_kt: np.ndarray
-    """(lead) what the forecast took off for land that the storm may meet."""
+    """(lead, level) what the forecast took off for land that the storm may meet."""
     year_fraction: np.ndarray
 
 
@@ -50,9 +57,12 @@ def _share_ashore(position: np.ndarray) -> np.ndarray:
     return geography.land_fraction(along[:, LAT], along[:, LON], np.float32(CORE_KM)).mean(axis=-1)
 
 
-def _sea_c(position: np.ndarray, year_fraction: np.ndarray) -> np.ndarray:
-    """(scenario, lead) the usual sea temperature where the storm was 6 hours before each lead."""
-    return geography.climate("sea_c", position[:, LAT, :-1], position[:, LON, :-1], year_fraction)
+def _rank_of_waters(position: np.ndarray, year_fraction: np.ndarray) -> np.ndarray:
+    """(scenario, lead) from the usual sea temperature 6 hours before each lead, and the land that is near by then."""
+    lat, lon = position[:, LAT], position[:, LON]
+    sea_c = geography.climate("sea_c", lat[:, :-1], lon[:, :-1], year_fraction)
+    land_nearby = geography.land_fraction(lat[:, 1:], lon[:, 1:], np.float32(_NEARBY_KM))
+    return _RANK_PER_DEGREE * sea_c + _RANK_NEAR_LAND * land_nearby
 
 
 def _shared_out_kt(quantiles_kt: np.ndarray, score: np.ndarray) -> np.ndarray:
@@ -64,7 +74,8 @@ def _aim_kt(forecast: WindForecast, lead: int, score: np.ndarray, exposure: np.n
     """Each scenario's share of the forecast. One that has kept clear of land gets back what land was to take."""
     quantiles_kt = forecast.outlook.quantiles_kt[0, lead]
     shared_kt = _shared_out_kt(quantiles_kt, score - _RANK_PER_STEP_ASHORE * exposure)
-    open_sea_kt = _shared_out_kt(quantiles_kt + forecast.lost_to_land_kt[lead], score)
+    without_land_kt = np.sort(quantiles_kt + forecast.lost_to_land_kt[lead]).clip(max=max(STRONGEST_KT, *quantiles_kt))
+    open_sea_kt = _shared_out_kt(without_land_kt, score)
     return shared_kt + np.maximum(open_sea_kt - shared_kt, 0) * np.maximum(1 - exposure, 0)
 
 
@@ -97,7 +108,7 @@ def draw_winds_kt(
     ashore = _share_ashore(tracks.position)
     scenarios, leads = ashore.shape
     error = rng.standard_normal(ashore.shape) @ np.linalg.cholesky(constants.wind_correlation).T
-    score = error + _RANK_PER_DEGREE * _sea_c(tracks.position, forecast.year_fraction)
+    score = error + _rank_of_waters(tracks.position, forecast.year_fraction)
     luck = _ENDING_LUCK * rng.standard_normal(ashore.shape) - _ENDING_WITH_MEMBER * tracks.has_ended[:, 1:]
     wind_kt, exposure = np.zeros((scenarios, 1 + leads), np.float32), np.zeros(scenarios)
     wind_kt[:, 0] = forecast.now_kt

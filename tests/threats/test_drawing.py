@@ -6,10 +6,12 @@ from forecasting import InputError
 from forecasting.api.preparing import find_starts
 from forecasting.api.tracks import load_tracks
 from forecasting.bands.spread import LEVELS
+from forecasting.forecasts.drivers import lost_to_land_kt
 from forecasting.forecasts.predict import predict
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.path import FORECAST_ERROR, GivenTrack
 from forecasting.threats import constants
+from forecasting.threats.crossings import crossings
 from forecasting.threats.drawing import draw
 from forecasting.threats.landfall import landfall
 from forecasting.threats.reach import onset_h
@@ -67,6 +69,21 @@ def test_scenarios_ashore_decay_and_those_at_sea_keep_their_strength():
     inland_kt, at_sea_kt = wind_kt[lon < 47.3], wind_kt[lon > 49.6]
     assert min(len(inland_kt), len(at_sea_kt)) > 20
     assert np.median(inland_kt) < 55 < 85 < np.median(at_sea_kt)
+
+
+def test_days_ahead_the_scenarios_that_reach_a_coast_are_stronger_than_those_far_from_it():
+    scenarios = drawn(fixes(-17, 60, 70))
+    found = crossings(scenarios)
+    on_fourth_day = (found.lead_h > 72) & (found.lead_h < 96) & (found.lon < 51) & (found.lon > 47)
+    far_kt = scenarios.wind_kt[scenarios.lon[:, 14] > 53, 14]
+    assert np.median(found.wind_kt[on_fourth_day]) > np.median(far_kt[far_kt > 0]) + 20
+
+
+def test_a_start_loses_as_much_to_land_alone_as_among_others():
+    tracks = load_tracks(fixes(-19, 54, 110))
+    alone, among = (predict(find_starts(tracks, None, every_fix)) for every_fix in (False, True))
+    assert lost_to_land_kt(alone, 0).max() > 20
+    assert lost_to_land_kt(among, 6) == pytest.approx(lost_to_land_kt(alone, 0), abs=0.01)
 
 
 def test_the_spread_is_what_each_kind_of_track_deserves():

@@ -4,8 +4,8 @@ import pytest
 
 from forecasting.guidance.runs import HOURS
 from forecasting.threats import coast, gazetteer
-from forecasting.threats.crossings import crossings
-from forecasting.threats.landfall import landfall
+from forecasting.threats.crossings import Crossings, crossings
+from forecasting.threats.landfall import landfall, time_window_h, wind_band_kt
 from tests.futures import BASE_TIME, along, fan
 
 MADAGASCAR = [(0, -19, 54), (48, -19, 46)]
@@ -64,6 +64,25 @@ def test_the_time_and_place_are_those_of_the_coast():
 def test_the_wind_at_the_coast_ignores_the_decay_that_follows(before_kt, after_kt, expected_kt):
     wind_kt = np.select([HOURS < 24, HOURS == 24], [before_kt, 100], after_kt)
     assert crossings(along(MADAGASCAR, wind_kt)).wind_kt == pytest.approx([expected_kt], abs=0.6)
+
+
+def landfalls(lead_h, wind_kt):
+    return Crossings(*np.broadcast_arrays(0, lead_h, 1, -19, 49, wind_kt))
+
+
+def test_a_window_from_only_ten_landfalls_still_holds_eight_in_ten():
+    samples_h = np.random.default_rng(0).uniform(0, 100, (300, 10))
+    windows_h = np.array([time_window_h(landfalls(each, 80)) for each in samples_h])
+    assert np.ptp(windows_h, axis=1).mean() == pytest.approx(80, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("lead_h", "least_kt", "most_kt", "expected_kt"),
+    [(6, 50, 150, (60, 100, 140)), (72, 50, 150, (52, 100, 148)), (72, 0, 200, (10, 100, 185))],
+)
+def test_the_band_is_wider_for_a_later_landfall_but_stays_possible(lead_h, least_kt, most_kt, expected_kt):
+    winds_kt = np.linspace(least_kt, most_kt, 1001)
+    assert wind_band_kt(landfalls(lead_h, winds_kt)) == pytest.approx(expected_kt, abs=0.3)
 
 
 def test_a_system_that_has_dissipated_makes_no_landfall():
