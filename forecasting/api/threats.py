@@ -15,7 +15,7 @@ from forecasting.forecasts.predict import Forecast
 from forecasting.forecasts.starts import Starts
 from forecasting.model_files.model import Model
 from forecasting.own_forecast.forecast import maker
-from forecasting.products.table import model_label, present_state
+from forecasting.products.table import present_state
 from forecasting.products.units import ExportUnits
 from forecasting.reading.options import ReadOptions
 from forecasting.support import threads
@@ -165,7 +165,7 @@ def _with_origin(some: list[Threats]) -> pd.DataFrame:
         "unit": "kt",
         **present_state(made.starts.fixes.iloc[rows], ExportUnits()),
         "method": [maker(made, row) for row in rows],
-        "model": [model_label(made, row) for row in rows],
+        "model": [made.model_label(row) for row in rows],
     }
     start_of_row = np.repeat(np.arange(len(some)), [len(table) for table in tables])
     origin_of_row = pd.DataFrame(origin).take(start_of_row).reset_index(drop=True)

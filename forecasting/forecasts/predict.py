@@ -45,6 +45,11 @@ class Forecast:
     sources: MethodsWithModels
     """The methods that forecast from the fixes, with their models. A start with guidance has only the first."""
 
+    def model_label(self, row: int) -> str:
+        """The models behind a start. It has no comma, so that a CSV needs no quotes for it."""
+        sources = self.sources[:1] if self.starts.is_guided[row] else self.sources
+        return " + ".join(model.label for _, model in sources).replace(",", ";")
+
     @property
     def has_shear(self) -> np.ndarray:
         return np.isfinite(self.shear_kt[:, 0])

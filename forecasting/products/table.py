@@ -22,12 +22,6 @@ def present_state(fixes: pd.DataFrame, units: ExportUnits) -> dict[str, np.ndarr
     }
 
 
-def model_label(forecast: Forecast, row: int) -> str:
-    """The models behind a start. It has no comma, so that a CSV needs no quotes for it."""
-    sources = forecast.sources[:1] if forecast.starts.is_guided[row] else forecast.sources
-    return " + ".join(model.label for _, model in sources).replace(",", ";")
-
-
 def _about(forecast: Forecast, units: ExportUnits) -> dict[str, Any]:
     """The columns that are the same at every lead, with a value for each start."""
     fixes = forecast.starts.fixes
@@ -37,7 +31,7 @@ def _about(forecast: Forecast, units: ExportUnits) -> dict[str, Any]:
         "averaging_minutes": np.full(len(fixes), units.minutes),
         "ten_minute_factor": units.factors(fixes),
         **present_state(fixes, units),
-        "model": pd.array([model_label(forecast, row) for row in examples], dtype="str").take(kinds),
+        "model": pd.array([forecast.model_label(row) for row in examples], dtype="str").take(kinds),
     }
 
 

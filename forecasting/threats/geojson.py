@@ -60,7 +60,7 @@ def _about(threats: "Threats") -> dict[str, Any]:
         "unit": "kt",
         "averaging_minutes": AVERAGING_MINUTES,
         "method": maker(threats.forecast, threats.row),
-        "model": threats.forecast.sources[0][1].label,
+        "model": threats.forecast.model_label(threats.row),
         "track": threats.track,
         "track_basis": threats.scenarios.basis,
     }

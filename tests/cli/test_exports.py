@@ -78,6 +78,7 @@ def test_geojson_is_that_of_places_and_gives_the_present_state(run, deck):
     text = run("forecast", deck, "--format", "geojson", *METRIC).out
     assert text == run("places", deck, "--format", "geojson", *METRIC).out
     gales = json.loads(text)["features"][0]["properties"]
+    assert gales["model"] == table(run("forecast", deck, "--format", "csv"))["model"][0]
     assert (gales["wind_kt"], gales["wind_kmh_10min"], gales["present_wind_kt"]) == (34, 57.93, 65)
 
 
