@@ -18,6 +18,7 @@ SHEAR_COLOUR = "#882255"
 OWN = "#6A3DB8"
 TRIAL = "#AA4499"
 GALES = "#8E6BD6"
+INK, INK_EDGE = "#222222", "#FFFFFF"
 # From weakest to strongest they only darken and redden, so that their order survives without colour.
 _CATEGORIES = ("#FEE391", "#FEC44F", "#FB9A29", "#E1540C", "#B10026", "#7A0177")
 _BELOW_CATEGORIES = "#B8C4CE"

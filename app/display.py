@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -56,7 +57,7 @@ class Display:
         scale = next(name for name, each in NAMED_SCALES.items() if each == self.scale)
         return ExportUnits(cast(Unit, self.unit), self.ten_minute, scale, self.factor)
 
-    @property
+    @cached_property
     def bounds_kt(self) -> list[float]:
         """Where each category begins, as in an export."""
         units = ExportUnits(cast(Unit, self.unit), self.ten_minute)

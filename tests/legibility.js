@@ -77,6 +77,25 @@
     return one.owner !== other.owner && across > SLACK_PX && down > SLACK_PX;
   }
 
+  function spotsOf({ left, right, top, bottom }) {
+    const along = (low, high) => Array.from({ length: (high - low) / SLACK_PX }, (_, step) => low + step * SLACK_PX);
+    return along(left, right).flatMap((x) => along(top, bottom).map((y) => new DOMPoint(x, y)));
+  }
+
+  // By a marker or a line that Plotly paints after the text. It paints them only within the axes.
+  function isOverprinted(label) {
+    const plot = label.element.closest(".js-plotly-plot");
+    const axes = plot?.querySelector(".nsewdrag")?.getBoundingClientRect();
+    if (!axes) return false;
+    const spots = spotsOf(label).filter(({ x, y }) => axes.left < x && x < axes.right && axes.top < y && y < axes.bottom);
+    const isLater = (mark) => label.element.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
+    return [...plot.querySelectorAll(".scatterlayer :is(.point, .js-line)")].filter(isLater).some((mark) => {
+      const toMark = mark.getScreenCTM().inverse();
+      const covers = (spot) => mark.isPointInStroke(spot) || (mark.matches(".point") && mark.isPointInFill(spot));
+      return spots.some((spot) => covers(spot.matrixTransform(toMark)));
+    });
+  }
+
   // Only Streamlit's data grid may scroll sideways, in a box of its own.
   function scrollsSideways(element) {
     const scrolls = element === document.documentElement || ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
@@ -92,6 +111,7 @@
   return [
     ...labels.filter((label) => isClipped(label) || isCutByPlotly(label)).map((label) => `clipped: ${label.words}`),
     ...pairs.map(([one, other]) => `overlapping: ${one.words} | ${other.words}`),
+    ...labels.filter(isOverprinted).map((label) => `overprinted: ${label.words}`),
     ...scrollers.map((element) => `sideways: ${element.localName} with ${element.innerText.trim().slice(0, 40)}`),
   ];
 }

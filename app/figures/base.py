@@ -18,7 +18,7 @@ BUNDLED_NAME = "%{meta[0]}%{hovertext}"
 """For a hover template, the name of the line in a `bundle` that is pointed at."""
 GRID = "rgba(128,128,128,0.18)"
 _TICK_STEPS_H = (6, 12, 24, 48, 72, 168, 336)
-LEFT_PX, BOTTOM_PX, _BARE_TOP_PX, _KEY_SHIFT_PX = 48, 44, 10, -36
+LEFT_PX, BOTTOM_PX, _BARE_TOP_PX = 48, 44, 10
 
 
 def plotted(values: Any) -> Any:
@@ -83,23 +83,20 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
 def time_axis(span: np.ndarray) -> dict[str, Any]:
     """Plotly allows for five ticks on the narrowest plot. Where their dates would then touch, it is told four."""
     span_h = (span[1] - span[0]) / np.timedelta64(1, "h")
-    is_crowded = any(span_h / 5 <= step_h < span_h / 4.2 for step_h in _TICK_STEPS_H)
+    is_crowded = any(span_h / 5 <= step_h < span_h / 4.1 for step_h in _TICK_STEPS_H)
     formats = {"tickformat": "%HZ<br>%-d %b", "hoverformat": "%-d %b %H:%M UTC"}
     ticks = {"tickangle": 0, "tickfont": {"size": FONT_PX}, "nticks": 4 if is_crowded else 0}
     return axis(type="date", range=plotted(span)) | ticks | formats
 
 
-def top_px(key_rows: Sequence[str]) -> int:
-    """The margin above a plot that has such a key."""
-    return _BARE_TOP_PX + LINE_PX * len(key_rows)
+def top_px(key_rows: int) -> int:
+    """The margin above a plot whose key has so many rows."""
+    return _BARE_TOP_PX + LINE_PX * key_rows
 
 
-def key(rows: Sequence[str]) -> list[dict[str, Any]]:
-    """The annotation, if there are any rows, that puts them above the plot."""
-    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-    corner |= {"xshift": _KEY_SHIFT_PX, "yshift": 2}
-    words = {"text": "<br>".join(rows), "align": "left", "showarrow": False, "font": {"size": FONT_PX}}
-    return [corner | words] if rows else []
+def plot_height_px(height: int, key_rows: int = 0) -> int:
+    """What the margins leave of a figure's height."""
+    return height - top_px(key_rows) - BOTTOM_PX
 
 
 def figure(traces: list[Trace], height: int, *, alt: str = "", **layout: Any) -> go.Figure:

@@ -16,22 +16,26 @@ from forecasting.threats.gale_field import Polygon
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import instants, wrap
 
-from ..colours import GALES, OBSERVED, SUBTASK_COLOURS, faded
+from ..colours import GALES, INK, INK_EDGE, OBSERVED, SUBTASK_COLOURS, faded
 from ..display import Display, percent
 from ..snapshots.case import Case
 from ..snapshots.threats import PLACE_TILES, leading
-from . import labels
+from . import intensity
 from .base import BUNDLED_NAME, Trace, bundle, line
-from .intensity import HEIGHT
-from .lettering import FONT_PX, shortened
-from .maps import View, category_key, dots, joined, least_plot_px, over_land, wind_hover
+from .labels import Labels, Mark
+from .lettering import FONT_PX, LINE_PX, shortened
+from .maps import View, dots, joined, least_plot_px, over_land, wind_hover
 
+HEIGHT = intensity.HEIGHT - LINE_PX
+"""The page puts the key to the categories above it, where that can wrap to any width."""
 LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_MEMBERS, SAMPLE_TRACKS, MARKED_PLACES = 51, 20, 6
 _LAYER_OPACITY, _KEY_TITLE_PX, _KEY_ENTRY_PX, _LONGEST_NAME_PX = 0.17, 78, 40, 130
 RECENT = np.timedelta64(36, "h")
 """Older fixes are drawn small, to leave the eye to what lies ahead."""
-_OLD_FIX_PX, _OFFERS = 4, 6
+_OLD_FIX_PX, _DIAMOND_PX, _SQUARE_PX, _RING_PX = 4, 9, 10, 15
+_MOST_LED_PLACES = 9
+"""More leaders than this would hide the map."""
 _DAY = 24 // STEP_H
 _NAMED_BY_POINTING: dict[str, Any] = {"hovertemplate": "%{fullData.name}<extra></extra>"}
 
@@ -108,82 +112,72 @@ def _central(threats: Threats, points: int, colour: str) -> Iterator[Trace]:
             yield line(name, lon[leg], lat[leg], colour, 2.2, dash, **_NAMED_BY_POINTING)
 
 
-def _marks(name: str, lon: np.ndarray, lat: np.ndarray, marker: dict[str, Any], hover: list[str]) -> Trace:
-    style = {"mode": "markers+text", "marker": marker, "textfont": {"size": FONT_PX}}
-    return line(name, lon.round(2), lat.round(2), OBSERVED, hovertext=hover, hoverinfo="text") | style
+def _markers(name: str, lon: Any, lat: Any, marker: dict[str, Any], hover: list[str]) -> Trace:
+    pointed: dict[str, Any] = {"hovertext": hover, "hoverinfo": "text"}
+    return line(name, np.round(lon, 2), np.round(lat, 2), OBSERVED, mode="markers", marker=marker, **pointed)
 
 
 def _now(case: Case, scenarios: Scenarios, display: Display, colour: str) -> Trace:
-    ring = {"symbol": "circle-open", "size": 15, "color": colour, "line": {"width": 2.5}}
+    ring = {"symbol": "circle-open", "size": _RING_PX, "color": colour, "line": {"width": 2.5}}
     hover = wind_hover(np.array([case.wind_kt]), display)
-    return _marks("Now", scenarios.centre_lon[:1], scenarios.centre_lat[:1], ring, hover) | {"text": ["Now"]}
+    return _markers("Now", scenarios.centre_lon[:1], scenarios.centre_lat[:1], ring, hover)
 
 
-def _days(threats: Threats, points: int, display: Display) -> Trace:
-    daily = np.arange(_DAY, points, _DAY)
-    median_kt, leads = threats.forecast.outlook.median_kt[0, daily - 1], [f"+{lead_h}" for lead_h in HOURS[daily]]
-    hover = [f"{lead} h: {wind}" for lead, wind in zip(leads, wind_hover(median_kt, display), strict=True)]
+def _days(threats: Threats, daily: np.ndarray, display: Display) -> Trace:
+    median_kt = threats.forecast.outlook.median_kt[0, daily - 1]
+    hover = [f"+{lead_h} h: {wind}" for lead_h, wind in zip(HOURS[daily], wind_hover(median_kt, display), strict=True)]
     lon, lat = threats.scenarios.centre_lon[daily], threats.scenarios.centre_lat[daily]
-    return _marks("Days", lon, lat, dots(median_kt, display) | {"symbol": "square"}, hover) | {"text": leads}
+    return _markers("Days", lon, lat, dots(median_kt, display) | {"symbol": "square"}, hover)
 
 
-def _marked(places: pd.DataFrame) -> pd.DataFrame:
-    """In the order of their claim on the room for names: the office's, those with a tile, and then the largest."""
-    marked, tiled = leading(places, MARKED_PLACES, with_own=True), leading(places, PLACE_TILES)
-    others = marked.drop(tiled.index, errors="ignore").sort_values("population", ascending=False)
-    return pd.concat([tiled, others]).sort_values("is_own", ascending=False, kind="stable")
-
-
-def _places(threats: Threats) -> Trace:
-    marked, now_lon = _marked(threats.places), threats.scenarios.centre_lon[0]
+def _places(shown: pd.DataFrame) -> Trace:
     hover = [
-        f"{escape(place.place, quote=False)}: {escape(percent(place.p34))} chance of gales"
-        for place in marked.itertuples()
+        escape(f"{place.place}: {percent(place.p34)} chance of gales", quote=False) for place in shown.itertuples()
     ]
-    names = [shortened(name, _LONGEST_NAME_PX) for name in marked["place"]]
-    marker = {"symbol": "diamond", "size": 7, "color": "#222", "line": {"color": "#fff", "width": 1}}
-    lon = now_lon + wrap(marked["lon"].to_numpy() - now_lon)
-    return _marks("Places", lon, marked["lat"].to_numpy(), marker, hover) | {"text": names}
+    marker = {"symbol": "diamond", "size": 7, "color": INK, "line": {"color": INK_EDGE, "width": 1}}
+    return _markers("Places", shown["lon"].to_numpy(), shown["lat"].to_numpy(), marker, hover)
 
 
-def _line_names(lines: list[Trace], view: View) -> Trace:
-    """Each line's name, offered at a few of its points within the view, the furthest along first."""
-    offers: list[np.ndarray] = []
-    names: list[str] = []
+def _marked_places(threats: Threats) -> pd.DataFrame:
+    """In the order of their claim on the room for names: those with a tile, the office's, and then the largest."""
+    tiled = leading(threats.places, PLACE_TILES)
+    others = leading(threats.places, MARKED_PLACES, with_own=True).drop(tiled.index, errors="ignore")
+    marked = pd.concat([tiled, others.sort_values(["is_own", "population"], ascending=False)])
+    now_lon, has_tile = threats.scenarios.centre_lon[0], marked.index.isin(tiled.index)
+    return marked.assign(lon=now_lon + wrap(marked["lon"].to_numpy() - now_lon), has_tile=has_tile)
+
+
+def _place_marks(places: pd.DataFrame) -> list[Mark]:
+    names = (shortened(name, _LONGEST_NAME_PX) for name in places["place"])
+    return [
+        Mark(name, lon, lat, _DIAMOND_PX) for name, lon, lat in zip(names, places["lon"], places["lat"], strict=True)
+    ]
+
+
+def _track_marks(scenarios: Scenarios, daily: np.ndarray) -> list[Mark]:
+    """The present position, and then each day's."""
+    lon, lat = scenarios.centre_lon, scenarios.centre_lat
+    days = (Mark(f"+{HOURS[at]}", lon[at], lat[at], _SQUARE_PX) for at in daily)
+    return [Mark("Now", lon[0], lat[0], _RING_PX), *days]
+
+
+def _name_line(trace: Trace, labels: Labels) -> None:
+    """At the furthest point along it that has room."""
+    name = shortened(unescape(trace["name"]), _LONGEST_NAME_PX)
+    for lon, lat in np.c_[trace["x"], trace["y"]][-2:0:-1]:
+        if labels.offer(Mark(name, lon, lat)):
+            return
+
+
+def _named(on_track: list[Mark], places: pd.DataFrame, lines: list[Trace], fixes: Trace, view: View) -> list[Trace]:
+    """The places' markers, and every name. A place with no tile that is not the office's is marked only if named."""
+    marks, is_own = _place_marks(places), places["is_own"].to_numpy()
+    tiles, foremost = places["has_tile"].sum(), min((places["has_tile"] | is_own).sum(), _MOST_LED_PLACES)
+    labels = Labels(view, least_plot_px(HEIGHT), [*marks[:tiles], *on_track, *marks[tiles:foremost]], [*lines, fixes])
+    shown = [row for row, mark in enumerate(marks) if row < foremost or labels.offer(mark) or is_own[row]]
     for trace in lines:
-        points = np.c_[trace["x"], trace["y"]][1:]
-        within = points[((view.low < points) & (points < view.high)).all(axis=1)]
-        offers.append(within[-2::-2][:_OFFERS])
-        names += [shortened(unescape(trace["name"]), _LONGEST_NAME_PX)] * len(offers[-1])
-    lon, lat = np.concatenate([np.empty((0, 2)), *offers]).round(2).T
-    style = {
-        "mode": "markers+text",
-        "text": names,
-        "textfont": {"size": FONT_PX, "style": "italic"},
-        "hoverinfo": "skip",
-    }
-    return line("Line names", lon, lat, OBSERVED, marker={"size": 7, "opacity": 0}) | style
-
-
-def _pixels(traces: list[Trace], view: View, plot_px: tuple[int, int]) -> np.ndarray:
-    lon, lat = (np.concatenate([trace[name] for trace in traces]) for name in "xy")
-    return view.pixels(lat, lon, plot_px)
-
-
-def _labelled(
-    marks: list[Trace], lines: list[Trace], fixes: Trace, view: View, plot_px: tuple[int, int]
-) -> Iterator[Trace]:
-    """The marks and the lines' names, with each text on a free side, or left to the hover where it has none."""
-    traces = [*marks, _line_names(lines, view)]
-    points_px, track_px = _pixels(traces, view, plot_px), _pixels([*lines, fixes], view, plot_px)
-    texts = [text for trace in traces for text in trace["text"]]
-    free = iter(labels.sides(points_px, texts, plot_px, track_px, sum(len(mark["text"]) for mark in marks)))
-    for trace in traces:
-        placed = [(text, next(free)) for text in trace["text"]]
-        yield trace | {
-            "text": [escape(text, quote=False) if side else "" for text, side in placed],
-            "textposition": [side or "top center" for _, side in placed],
-        }
+        _name_line(trace, labels)
+    return [*labels.leaders(), _places(places.iloc[shown]), labels.names()]
 
 
 def _in_words(case: Case, scenarios: Scenarios, points: int) -> str:
@@ -194,12 +188,12 @@ def _in_words(case: Case, scenarios: Scenarios, points: int) -> str:
     )
 
 
-def _view(case: Case, scenarios: Scenarios, points: int, places: Trace) -> View:
+def _view(case: Case, scenarios: Scenarios, points: int, places: pd.DataFrame) -> View:
     windows = case.start.windows
     recent_lon = scenarios.centre_lon[0] + wrap(windows.lon[0] - scenarios.centre_lon[0])
     return View.around(
-        np.r_[windows.lat[0], scenarios.centre_lat[:points], places["y"]],
-        np.r_[recent_lon, scenarios.centre_lon[:points], places["x"]],
+        np.r_[windows.lat[0], scenarios.centre_lat[:points], places["lat"]],
+        np.r_[recent_lon, scenarios.centre_lon[:points], places["lon"]],
     )
 
 
@@ -207,12 +201,11 @@ def forecast_map(case: Case, threats: Threats, display: Display, *, hindsight: b
     """The central track ends, after a day at least, once the system is more likely gone than not."""
     scenarios, colour = threats.scenarios, SUBTASK_COLOURS[threats.forecast.subtask[0]]
     points = 1 + max(case.likely_leads, _DAY)
-    gales, places = list(_gales(threats.gale_field.contours(LEVELS))), _places(threats)
-    view = _view(case, scenarios, points, places)
-    marks = [_now(case, scenarios, display, colour), places, _days(threats, points, display)]
-    central, later = list(_central(threats, points, colour)), list(_later_fixes(case)) if hindsight else []
-    fixes, rows = _fixes(case, display), category_key(display)
-    named = _labelled(marks, [*central, *later], fixes, view, least_plot_px(HEIGHT, rows))
-    traces = [_spread(scenarios), *later, fixes, *central, *named]
-    alt = _in_words(case, scenarios, points)
-    return over_land(traces, view, HEIGHT, rows, gales, annotations=_key(bool(gales)), alt=alt)
+    daily, places = np.arange(_DAY, points, _DAY), _marked_places(threats)
+    view, gales = _view(case, scenarios, points, places), list(_gales(threats.gale_field.contours(LEVELS)))
+    later = list(_later_fixes(case)) if hindsight else []
+    fixes, central = _fixes(case, display), list(_central(threats, points, colour))
+    tracks = [_spread(scenarios), *later, fixes, *central, _now(case, scenarios, display, colour)]
+    named = _named(_track_marks(scenarios, daily), places, [*central, *later], fixes, view)
+    traces, alt = [*tracks, _days(threats, daily, display), *named], _in_words(case, scenarios, points)
+    return over_land(traces, view, HEIGHT, gales, annotations=_key(bool(gales)), alt=alt)

@@ -15,8 +15,8 @@ from forecasting.tracks.fixes import CYCLE, instants
 from ..colours import METHOD_COLOURS, OBSERVED, OWN, TRIAL, faded
 from ..display import METHOD_NAMES, Display, moment
 from ..snapshots.case import Case
-from . import guidance, lettering, thresholds
-from .base import BUNDLED_NAME, Trace, axis, band, line, plotted, time_axis
+from . import guidance, thresholds
+from .base import BUNDLED_NAME, Trace, axis, band, line, plot_height_px, plotted, time_axis
 from .line_chart import line_chart
 
 HEIGHT = 430
@@ -27,6 +27,7 @@ _BANDS = (("90% band", 0, 0.2), ("80% band", 1, 0.14), ("50% band", 2, 0.2))
 """Each band's name, its lower quantile's place, and its opacity. The outer one must show on a dark page too."""
 _MEDIAN = 3
 _TOLD_LEADS_H = (24, 48, 72, 120)
+_TICKS_PX, _MOST_KEY_ROWS = 28, 2
 
 
 def fixes(case: Case, display: Display, hindsight: bool) -> Iterator[Trace]:
@@ -69,13 +70,15 @@ def wind_chart(
     """Traces of wind against time, over the category thresholds, labelled as in `line_chart`."""
     first, last = plotted(span)
     top = _top(traces, first, last, display)
-    backdrop = thresholds.traces(display, traces, span, now, top, height)
+    strip_px = thresholds.strip_px(display)
     return line_chart(
-        [*backdrop, *(_pointable(trace, display) for trace in traces)],
+        [thresholds.rules(display, span, now, top), *(_pointable(trace, display) for trace in traces)],
         height,
         xaxis=time_axis(span),
-        yaxis=axis(f"Wind ({display.label})", range=[0, top], showgrid=False, hoverformat=".0f"),
-        clear_px=lettering.FONT_PX + max(map(lettering.width_px, display.scale.categories)),
+        yaxis=axis(range=[0, top], showgrid=False, hoverformat=".0f", ticklabelstandoff=strip_px + 1),
+        title=f"Wind ({display.label})",
+        left_px=_TICKS_PX + strip_px,
+        shapes=list(thresholds.strip(display, top, plot_height_px(height, _MOST_KEY_ROWS))),
         hovermode="closest",
         **layout,
     )

@@ -54,9 +54,9 @@ def coloured(sign: str, colour: str) -> str:
     return f'<span style="color:{colour};font-size:15px">{sign}</span>'
 
 
-def key_rows(swatches: Iterable[Swatch]) -> list[str]:
+def key_rows(swatches: Iterable[Swatch], title: str = "") -> list[str]:
     """A key in Plotly's markup, on as many rows as it needs on a phone."""
-    marked = {
-        f"{sign} {words} ": f"{coloured(sign, colour)} {escape(words, quote=False)}" for sign, colour, words in swatches
-    }
+    marked = {f"{title} ": f"<b>{escape(title, quote=False)}</b>"} if title else {}
+    for sign, colour, words in swatches:
+        marked[f"{sign} {words} "] = f"{coloured(sign, colour)} {escape(words, quote=False)}"
     return ["\u00a0 ".join(marked[entry] for entry in row) for row in _rows(marked, _KEY_PX) if row]

@@ -12,11 +12,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from . import lettering
-from .base import BOTTOM_PX, LEFT_PX, Trace, figure, key, top_px
+from .base import LEFT_PX, Trace, figure, plot_height_px, top_px
 from .lettering import FONT_PX, LINE_PX, Swatch
 
 LABEL_PX, LEADER_PX = 94, 10
-LEAST_PLOT_PX = 170
+LEAST_PLOT_PX = 156
 """The width that is left for the lines on a phone."""
 USUAL_WIDENING = 4
 """How many times wider the plot is on a laptop."""
@@ -64,7 +64,7 @@ def _leader_px(x_px: float, rows: list[str]) -> float:
     return LEADER_PX + (min(USUAL_WIDENING * short_px, spare_px) if short_px < LEADER_PX else 0)
 
 
-def _label(trace: Trace, spans: np.ndarray, plot_px: np.ndarray, clear_px: float) -> _Label | None:
+def _label(trace: Trace, spans: np.ndarray, plot_px: np.ndarray) -> _Label | None:
     """At the line's last point within the axes, if it has one."""
     shares = (np.c_[_numbers(trace["x"]), trace["y"]] - spans[:, 0]) / (spans[:, 1] - spans[:, 0])
     if not len(inside := np.flatnonzero(((shares >= 0) & (shares <= 1)).all(axis=1))):
@@ -73,7 +73,7 @@ def _label(trace: Trace, spans: np.ndarray, plot_px: np.ndarray, clear_px: float
     x_px, y_px = (shares[last] * plot_px).tolist()
     rows = lettering.wrapped(trace.get("meta") or unescape(trace["name"]), LABEL_PX)
     end = np.asarray(trace["x"][last]).item(), float(trace["y"][last])
-    return _Label(rows, trace["line"]["color"], end, (x_px, y_px), max(x_px + _leader_px(x_px, rows), clear_px))
+    return _Label(rows, trace["line"]["color"], end, (x_px, y_px), x_px + _leader_px(x_px, rows))
 
 
 def _that_fit(labels: list[_Label], room_px: float) -> list[_Label]:
@@ -132,29 +132,37 @@ def _ranged(axis: dict[str, Any], traces: list[Trace], name: str) -> dict[str, A
     return axis | {"range": [low - spare * (not starts_at_zero), high + spare]}
 
 
+def _key(rows: list[str], left_px: int) -> list[dict[str, Any]]:
+    """The annotation, if there are any rows, that puts them above the plot from the figure's left edge."""
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+    words = {"text": "<br>".join(rows), "align": "left", "showarrow": False, "font": {"size": FONT_PX}}
+    return [corner | {"xshift": 2 - left_px, "yshift": 4} | words] if rows else []
+
+
 def line_chart(
     traces: list[Trace],
     height: int,
     *,
     xaxis: dict[str, Any],
     yaxis: dict[str, Any],
+    title: str = "",
     swatches: Sequence[Swatch] = (),
-    clear_px: float = 0,
+    left_px: int = LEFT_PX,
     **layout: Any,
 ) -> go.Figure:
     """Like `figure`, with each line labelled at its end and each band in a key above the plot.
 
     A line's label is its `meta`, or else its name. One with `showlegend=False` is named only by pointing.
-    A time axis needs a `range`. `swatches` begin the key, and no label starts within `clear_px` of the left edge.
+    A time axis needs a `range`. The `title` and the `swatches` begin the key, and `left_px` is the left margin.
     """
     xaxis, yaxis = _ranged(xaxis, traces, "x"), _ranged(yaxis, traces, "y")
     listed = list(filter(_is_listed, traces))
     bands = [_swatch(each) for each in listed if "fill" in each]
-    rows = lettering.key_rows([*swatches, *bands])
-    plot_px = np.array([LEAST_PLOT_PX, room_px := height - top_px(rows) - BOTTOM_PX])
-    spans = np.array([_numbers(xaxis["range"]), yaxis["range"]])
-    labels = [label for each in listed if "fill" not in each and (label := _label(each, spans, plot_px, clear_px))]
+    rows = [*lettering.key_rows(swatches, title), *lettering.key_rows(bands)]
+    room_px = plot_height_px(height, len(rows))
+    spans, plot_px = np.array([_numbers(xaxis["range"]), yaxis["range"]]), np.array([LEAST_PLOT_PX, room_px])
+    labels = [label for each in listed if "fill" not in each and (label := _label(each, spans, plot_px))]
     placed = [each for column in _columns(_that_fit(labels, room_px)) for each in _annotations(column, room_px)]
-    margin = {"l": LEFT_PX, "r": LEADER_PX + LABEL_PX + _DOT_PX, "t": top_px(rows), "b": BOTTOM_PX}
-    annotations = [*placed, *key(rows), *layout.pop("annotations", ())]
+    margin = {"l": left_px, "r": LEADER_PX + LABEL_PX + _DOT_PX, "t": top_px(len(rows))}
+    annotations = [*placed, *_key(rows, left_px), *layout.pop("annotations", ())]
     return figure(traces, height, xaxis=xaxis, yaxis=yaxis, annotations=annotations, margin=margin, **layout)

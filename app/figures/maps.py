@@ -15,8 +15,8 @@ from forecasting.support.wording import count
 
 from ..colours import OBSERVED, faded
 from ..display import Display
-from .base import BOTTOM_PX, GRID, LEFT_PX, Trace, axis, figure, key, line, top_px
-from .lettering import key_rows
+from .base import GRID, LEFT_PX, Trace, axis, figure, line, plot_height_px
+from .lettering import FONT_PX
 
 LEAST_SPAN, MARGIN, LAND_MARGIN = 14, 2, 20
 """Degrees: of the view, around the track, and the least of land beyond the view, for wide screens and panning."""
@@ -86,15 +86,10 @@ class View:
         stretch = np.array([1, _STRETCH])
         return stretch * (np.array(plot_px) / (stretch * (self.high - self.low))).min()
 
-    def pixels(self, lat: np.ndarray, lon: np.ndarray, plot_px: tuple[int, int]) -> np.ndarray:
-        """(point, 2) from the lower left corner of a plot of this width and height."""
-        from_middle = np.c_[lon, lat] - (self.low + self.high) / 2
-        return np.array(plot_px) / 2 + self.px_per_degree(plot_px) * from_middle
 
-
-def least_plot_px(height: int, key_rows: Sequence[str]) -> tuple[int, int]:
+def least_plot_px(height: int) -> tuple[int, int]:
     """Names that keep apart on a phone's map do so on any larger one."""
-    return LEAST_WIDTH_PX, height - top_px(key_rows) - BOTTOM_PX
+    return LEAST_WIDTH_PX, plot_height_px(height)
 
 
 def _spacing(px_per_degree: float, least_px: int) -> int:
@@ -114,7 +109,7 @@ def _axes(view: View, plot_px: tuple[int, int], is_framed: bool) -> dict[str, An
     longitudes = [_tick((x + 180) % 360 - 180, "E", "W") for x in meridians]
     latitudes = [_tick(y, "N", "S") for y in parallels]
     (west, south), (east, north) = view.low.tolist(), view.high.tolist()
-    frame: dict[str, Any] = {"showline": True, "mirror": True, "linecolor": GRID, "tickfont": {"size": 11}}
+    frame: dict[str, Any] = {"showline": True, "mirror": True, "linecolor": GRID, "tickfont": {"size": FONT_PX}}
     frame["constrain"] = "domain" if is_framed else "range"
     scale: dict[str, Any] = {
         "scaleanchor": "x",
@@ -136,22 +131,14 @@ def _land_around(view: View) -> Trace:
 
 
 def over_land(
-    traces: list[Trace],
-    view: View,
-    height: int,
-    key_rows: Sequence[str],
-    under: Sequence[Trace] = (),
-    *,
-    is_framed: bool = False,
-    **layout: Any,
+    traces: list[Trace], view: View, height: int, under: Sequence[Trace] = (), *, is_framed: bool = False, **layout: Any
 ) -> go.Figure:
     """The traces over the land, and the land over those in `under`. A framed map never shows more than its view."""
     return figure(
         [*under, _land_around(view), *traces],
         height,
-        margin={"l": LEFT_PX - 6, "r": 16, "t": top_px(key_rows), "b": BOTTOM_PX},
-        annotations=[*key(key_rows), *layout.pop("annotations", ())],
-        **_axes(view, least_plot_px(height, key_rows), is_framed),
+        margin={"l": LEFT_PX - 6, "r": 16},
+        **_axes(view, least_plot_px(height), is_framed),
         **layout,
     )
 
@@ -160,11 +147,9 @@ def _category_name(category: int, display: Display) -> str:
     return display.categories[category] if category else "Weaker"
 
 
-def category_key(display: Display) -> list[str]:
-    """The rows of a key to the colours of `dots`."""
-    categories = range(len(display.categories))
-    swatches = [("●", display.colour(each), _category_name(each, display)) for each in categories]
-    return key_rows(swatches)
+def category_key(display: Display) -> list[tuple[str, str]]:
+    """Each colour of `dots`, with its name."""
+    return [(display.colour(each), _category_name(each, display)) for each in range(len(display.categories))]
 
 
 def dots(wind_kt: np.ndarray, display: Display) -> dict[str, Any]:
@@ -217,4 +202,4 @@ def storms_map(fixes: pd.DataFrame, display_of: Mapping[str, Display], height: i
         traces.append(_peak_dots(storms, name, colour, int(strength)))
     view = View.around(lat, lon).panorama()
     alt = f"Map of the tracks of {count(len(breaks), 'storm')}. The table below lists them."
-    return over_land(traces, view, height, [], is_framed=True, clickmode="event+select", alt=alt)
+    return over_land(traces, view, height, is_framed=True, clickmode="event+select", alt=alt)

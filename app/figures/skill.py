@@ -151,4 +151,5 @@ def issued_chart(by_lead: pd.DataFrame, base_time: pd.Timestamp, wind_kt: float,
         line("Issued median", time, median, colour, 3.5),
         line("What happened", time, observed, OBSERVED, mode="lines+markers", connectgaps=True),
     ]
-    return wind_chart(traces, display, time[[0, -1]], HEIGHT, time[0])
+    alt = "The issued median and its 80% band, against the fixes that have come since"
+    return wind_chart(traces, display, time[[0, -1]], HEIGHT, time[0], alt=alt)

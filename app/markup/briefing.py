@@ -9,11 +9,11 @@ from ..display import Display, moment
 from ..figures.base import alt_text
 from ..figures.forecast_map import forecast_map
 from ..figures.intensity import intensity_chart
+from ..figures.maps import category_key
 from ..reports.document import chart, document
 from ..snapshots.case import Case
 from ..snapshots.threats import threats_of
-from . import elements, headlines, tables
-from . import threats as threat_markup
+from . import elements, headlines, tables, threat_report
 
 _PAGE = """
 @page { size: A4; margin: 8mm; }
@@ -46,16 +46,15 @@ def _chart(figure: go.Figure) -> str:
 
 def briefing(case: Case, display: Display) -> str:
     threats = threats_of(case.forecast)
-    figures = (
-        intensity_chart(case, display, hindsight=False),
-        threats and forecast_map(case, threats, display, hindsight=False),
-    )
-    charts = "".join(_chart(figure) for figure in figures if figure)
+    charts = _chart(intensity_chart(case, display, hindsight=False))
+    if threats:
+        key = elements.colour_key(category_key(display))
+        charts += f"<div>{key}{_chart(forecast_map(case, threats, display, hindsight=False))}</div>"
     parts = (
         headlines.headline(case, display),
         f'<div class="charts">{charts}</div>',
-        threat_markup.summary(threats, display),
-        threat_markup.printed_tables(threats, display) if threats else "",
+        threat_report.summary(threats, display),
+        threat_report.printed_tables(threats, display) if threats else "",
         tables.details(case, display, hindsight=False),
         headlines.basis(case, display),
         _FIT_TO_PAGE,

@@ -38,7 +38,7 @@ class Case:
     def start(self) -> Starts:
         return self.storm.start(self.row, self.recipe.without)
 
-    @property
+    @cached_property
     def fix(self) -> pd.Series:
         return self.start.fixes.iloc[0]
 

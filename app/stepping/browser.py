@@ -8,7 +8,7 @@ import streamlit as st
 
 _FOLDER = Path(__file__).parent
 # Streamlit takes a component as one module. All its mounts share that module, and so the start and the frames.
-_MODULE = ("start.js", "controls.js", "frames.js", "plots.js", "stage.js", "mount.js")
+_MODULE = ("start.js", "controls.js", "typing.js", "frames.js", "plots.js", "stage.js", "mount.js")
 
 
 @cache

@@ -18,9 +18,9 @@ from forecasting.forecasts.predict import Forecast
 from ..display import Display
 from ..figures.forecast_map import forecast_map
 from ..figures.intensity import intensity_chart
-from ..markup import headlines, tables
-from ..markup import threats as threat_markup
-from ..markup.elements import note
+from ..figures.maps import category_key
+from ..markup import headlines, tables, threat_report
+from ..markup.elements import colour_key, note
 from ..snapshots.case import Case
 from ..snapshots.threats import own_places_now, threats_of
 
@@ -63,8 +63,9 @@ def _built(case: Case, display: Display, trial: Trial | None) -> Frame:
     sketch = _sketched(case, display, tried)
     threats = threats_of(tried or case.forecast)
     html = {
-        "summary": threat_markup.summary(threats, display, is_trial=tried is not None) + headlines.basis(case, display),
-        "places": threat_markup.tables(threats, display) if threats else "",
+        "summary": threat_report.summary(threats, display, is_trial=tried is not None) + headlines.basis(case, display),
+        "places": threat_report.tables(threats, display) if threats else "",
+        "key": colour_key(category_key(display)) if threats else "",
         "details": tables.details(case, display),
     }
     drawn_map = _packed(forecast_map(case, threats, display), sketch.traces) if threats else None

@@ -9,8 +9,11 @@ const stage = element(`<div class="cc-stage">
   <div class="cc-frame" data-html="headline"></div>
   <div class="cc-frame cc-charts">
     <div class="cc-intensity" data-figure="intensity"></div>
-    <div class="cc-map" data-figure="map" data-coming="Drawing the map…"
-      data-absent="This fix has no position, so there is no map."></div>
+    <div class="cc-map">
+      <div data-html="key"></div>
+      <div data-figure="map" data-coming="Drawing the map…"
+        data-absent="This fix has no position, so there is no map."></div>
+    </div>
   </div>
   <div class="cc-wings"></div>
 </div>`);

@@ -24,6 +24,7 @@ const serverHasCaughtUp = () => !start.untold && start.serverMove === start.move
 function goTo(wanted) {
   const stamp = start.stamps[Math.max(0, Math.min(wanted, lastRow()))];
   if (stamp === start.at) return;
+  keepTyping();
   start.direction = Math.sign(wanted - row());
   start.at = stamp;
   clearTimeout(start.untold);

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from forecasting import methods
 from forecasting.api import browsing
@@ -17,13 +18,14 @@ from ..colours import faded
 from ..display import METHOD_NAMES, Display, moment
 from ..figures import cascade, subtasks
 from ..markup import elements
-from ..parts.choosing import navigator, picker, units_menu
+from ..parts.choosing import navigator, storm_page, units_menu
 from ..parts.desk import notices
 from ..parts.forecast import options
 from ..shell import state
 from ..shell.messages import chart, plain
 from ..snapshots import stages
 from ..snapshots.case import Case
+from ..snapshots.storm import Storm
 
 LEVELS = "levels"
 _OTHERS = {method: METHOD_NAMES[method] for method in methods.ALL[1:]} | {LEVELS: "HLNet's levels"}
@@ -101,18 +103,13 @@ def _comparison(case: Case, display: Display) -> None:
     _through_the_storm(case, display, others)
 
 
-def show() -> None:
-    toolbar = st.container(horizontal=True, vertical_alignment="center")
-    with toolbar:
-        storm = picker.pick_storm()
-    if isinstance(storm, picker.Gone):
-        notices.show_gone(storm)
-        return
-    if storm.observed.empty:
-        st.info("This storm has no fix to start from yet.")
-        return
+def _page(storm: Storm, toolbar: DeltaGenerator) -> None:
     with toolbar:
         case = Case(storm, navigator.pick_fix(storm), Recipe(without=options.recipe().without))
         display = units_menu.control(storm)
     notices.show(storm, case.row)
     _comparison(case, display)
+
+
+def show() -> None:
+    storm_page.show(_page)

@@ -18,9 +18,8 @@ from forecasting.forecasts.starts import Starts
 from forecasting.issuing import aid_names, drafts
 from forecasting.issuing.beginnings import beginnings
 from forecasting.model_files.model import Model
-from forecasting.own_forecast import forecast as own
 from forecasting.own_forecast.carrying import Units
-from forecasting.own_forecast.forecast import OwnForecast
+from forecasting.own_forecast.forecast import OwnForecast, check, own_forecast
 from forecasting.own_forecast.judgement import Judgement, Position, Wind
 from forecasting.products.table import export_table
 from forecasting.products.units import ExportUnits
@@ -94,8 +93,8 @@ def _judgement(prepared: Prepared, edits: Edits, kept: Entry | None, drafted: Ju
 
 def _following(prepared: Prepared, judgement: Judgement) -> OwnForecast:
     factor = _typed_units(prepared).factor
-    own.check(prepared.starts, judgement, factor)
-    return own.own_forecast(prepared.starts, judgement, factor, aid_name(), prepared.method, prepared.model)
+    check(prepared.starts, judgement, factor)
+    return own_forecast(prepared.starts, judgement, factor, aid_name(), prepared.method, prepared.model)
 
 
 def _redrafted(prepared: Prepared, edits: Edits, kept: Entry, author: str) -> OwnForecast:

@@ -85,6 +85,11 @@ def test_pointing_at_a_quiet_line_names_it(page):
         assert named == lines
 
 
+def test_the_maps_key_takes_one_row_on_a_laptop(page):
+    touring.open_page(page, "Forecast")
+    assert len({entry.bounding_box()["y"] for entry in page.locator(".cc-map .cc-key span").all()}) == 1
+
+
 def test_a_swipe_on_a_chart_scrolls_a_phone(page):
     touring.open_page(page, "Forecast")
     touring.resize(page, 390)
@@ -103,12 +108,17 @@ def test_a_swipe_on_a_chart_scrolls_a_phone(page):
 
 NARROW = "<p style='width: 40px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis'>Vanua Levu</p>"
 CUT_BY_AXES = "Plotly.newPlot(plot, [{x: [1], y: [1], mode: 'text', text: ['Vanua Levu']}], {xaxis: {range: [0, 1]}})"
+UNDER_A_STORM = """Plotly.newPlot(plot, [
+  {x: [1, 2, 3], y: [1, 2, 1], mode: 'text', text: ['Cat 1', 'Cat 2', 'Cat 3']},
+  {x: [1], y: [1], mode: 'markers'}, {x: [1, 3], y: [2, 2], mode: 'lines'}], {xaxis: {range: [0, 4]}})"""
+PLOT = f"<div id=plot></div><script>{get_plotlyjs()}</script>"
 PLANTED = {
     "sound": ("<p>Suva</p><svg><text y=20>Nadi</text><text y=40>Apia</text></svg>", []),
     "html cut short": (NARROW, ["clipped: Vanua Levu"]),
     "in a shadow root": (f"<div><template shadowrootmode=open>{NARROW}</template></div>", ["clipped: Vanua Levu"]),
     "svg cut off": ("<svg width=40><text y=20>Vanua Levu</text></svg>", ["clipped: Vanua Levu"]),
-    "cut by axes": (f"<div id=plot></div><script>{get_plotlyjs()};{CUT_BY_AXES}</script>", ["clipped: Vanua Levu"]),
+    "cut by axes": (f"{PLOT}<script>{CUT_BY_AXES}</script>", ["clipped: Vanua Levu"]),
+    "under a storm": (f"{PLOT}<script>{UNDER_A_STORM}</script>", ["overprinted: Cat 1", "overprinted: Cat 2"]),
     "svg overprinted": ("<svg><text y=20>Nadi</text><text y=25>Apia</text></svg>", ["overlapping: Nadi | Apia"]),
     "html overprinted": ("<p>Nadi</p><p style='margin-top: -30px'>Apia</p>", ["overlapping: Nadi | Apia"]),
     "wide page": ("<p style='width: 2000px'>Suva</p>", ["sideways: html with Suva"]),

@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import forecasting
-from app.figures import lettering
+from app.figures import lettering, thresholds
 from app.figures.base import axis, line
 from app.figures.guidance import NAMED_AIDS
 from app.figures.intensity import intensity_chart
 from app.figures.line_chart import line_chart, spaced
 from app.figures.maps import storms_map
 from app.markup import headlines
-from forecasting.tracks import archive
+from forecasting.tracks import archive, units
 from tests import crowded
 from tests.app.test_pages import KNOTS, case, html, page
 from tests.samples import csv, track
@@ -66,11 +66,18 @@ def test_rapid_intensification_is_in_the_pages_unit(unit, ten_minute, rises):
     assert all(f"{rise} {unit} in {lead_h} h" in shown for rise, lead_h in zip(rises, (24, 36, 48), strict=True))
 
 
-def test_a_category_name_keeps_within_its_category_and_clear_of_the_fixes():
-    first_kt, second_kt = KNOTS.bounds_kt[:2]
-    names = intensity_chart(case(csv(track().assign(wind_kt=38))), KNOTS).data[1]
-    assert names.text[:2] == ("Cat 1", "Cat 2")
-    assert first_kt < 38 < names.y[0] < second_kt and names.y[1] == pytest.approx(second_kt, abs=0.1)
+def test_each_category_is_named_beside_the_plot_between_its_own_thresholds():
+    display = replace(KNOTS, unit="km/h", ten_minute=True)
+    blocks = intensity_chart(case(csv(track())), display).to_dict()["layout"]["shapes"]
+    assert [block["label"]["text"] for block in blocks[:3]] == ["Cat 1", "Cat 2", "Cat 3"]
+    assert (blocks[1]["y0"], blocks[1]["y1"]) == pytest.approx((89, 118), abs=0.6)
+    assert all(block["x0"] < block["x1"] == block["xanchor"] == 0 for block in blocks)
+
+
+@pytest.mark.parametrize(("height_px", "names"), [(340, ["Depression", "Moderate<br>storm"]), (230, ["", "Moderate"])])
+def test_a_thin_category_has_a_shorter_name_or_none(height_px, names):
+    blocks = thresholds.strip(replace(KNOTS, scale=units.SOUTH_WEST_INDIAN), 150, height_px)
+    assert [block["label"]["text"] for block in blocks][:2] == names
 
 
 def test_later_fixes_are_in_the_key_and_have_no_leader_to_be_taken_for_more_of_them():

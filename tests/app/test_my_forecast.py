@@ -52,6 +52,27 @@ def test_a_draft_is_made_kept_as_given_carried_forward_and_scored():
     assert "Aid HWRF" in html(page("skill", score="issued"))
 
 
+def turn(test, **choices):
+    test.session_state["choices"] |= choices
+    return test.run()
+
+
+def test_typing_that_is_not_applied_outlasts_a_change_of_unit_and_of_start():
+    test = press(mine(**KM_H), "Keep", {"+24 h": "185", "+36 h": "19o", "Latitude at 48": "17.5S", "Track": "HWRF"})
+    assert "from 24 Jan 18Z is not applied" in turn(test, at="2027-01-24T12:00Z", unit="kt", period="").info[0].value
+    assert box(test, "+24 h").value == ""
+    turn(test, at="")
+    held = [box(test, label).value for label in ("+24 h", "+36 h", "Latitude at 48", "Track")]
+    assert held == ["109", "19o", "17.5S", "HWRF"] and "not the model" not in html(test)
+    test.session_state["export"] = True
+    assert "is not applied" in test.run().warning[0].value
+
+    press(test, "Apply", {"+36 h": "", "Latitude at 48": ""})
+    assert "185 km/h (10-min) at 24 h" in html(test) and not test.info
+    press(press(test, "Keep", {"+24 h": "90"}), "Clear it")
+    assert box(test, "+24 h").value == "109" and not test.info
+
+
 def test_a_fix_that_comes_while_one_types_is_offered_and_the_draft_stays_on_screen():
     test = mine()
     save(deck(track(5)))

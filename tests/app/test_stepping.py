@@ -164,6 +164,20 @@ def test_export_and_issue_act_on_the_start_on_screen_however_soon_after_a_step(b
     assert forecasting.issued(STORM)["base_time"].item() == pd.Timestamp("2027-01-24T12:00Z")
 
 
+def test_typing_is_kept_through_a_step_and_a_change_of_unit(browser, server):
+    with visit(browser, f"{server[1]}/?storm={STORM}&mine=1") as tab:
+        tab.get_by_label("+24 h").fill("100")
+        press(tab, "Earlier")
+        expect(tab.get_by_label("+24 h · 25 Jan 18Z")).to_have_value("")
+        press(tab, "Later")
+        tab.get_by_label("+48 h · 27 Jan 00Z").fill("50")
+        press(tab, "Units")
+        tab.get_by_test_id("stPopoverBody").get_by_text("km/h", exact=True).click()
+        expect(headline(tab)).to_contain_text("km/h")
+        for label, km_h in (("+24 h", "185"), ("+48 h", "93")):
+            expect(tab.get_by_label(label).and_(tab.get_by_placeholder("km/h"))).to_have_value(km_h)
+
+
 def test_a_click_that_joins_a_request_for_frames_is_not_lost(browser, server):
     with visit(browser, "about:blank", also=[urlsplit(server[1]).netloc]) as tab:
         tab.add_init_script(EXPORT_WITH_A_REQUEST)

@@ -8,13 +8,17 @@ import pytest
 
 import forecasting
 from app.display import Display, percent
-from app.figures import labels
 from app.figures.forecast_map import MOST_MEMBERS, forecast_map
-from app.markup import threats as threat_markup
+from app.figures.labels import Labels, Mark
+from app.figures.maps import View
+from app.markup import threat_report
 from app.markup.briefing import briefing
 from app.snapshots.case import Case
+from app.snapshots.storm import Storm
 from app.snapshots.threats import leading, threats_of
 from forecasting.api.browsing import Trial
+from forecasting.desk import catalogue
+from forecasting.desk.database import Desk
 from forecasting.own_forecast.judgement import EXTRAPOLATED, Judgement
 from forecasting.threats import own_places
 from forecasting.tracks import units
@@ -44,7 +48,7 @@ def overlap(one, other):
 
 def test_the_tiles_give_the_landfall_in_the_displays_wind_and_the_thresholds_in_1_minute_wind():
     found = threats_of(near_fiji().forecast)
-    shown = threat_markup.summary(found, Display("km/h", True, units.AUSTRALIA, 0.92))
+    shown = threat_report.summary(found, Display("km/h", True, units.AUSTRALIA, 0.92))
     coast, place = found.landfall.coasts.iloc[0], found.places.iloc[0]
     assert f"{coast['wind_kt'] * 1.852 * 0.92:.0f} km/h, 10-min, 80% band {coast['q10'] * 1.852 * 0.92:.0f}–" in shown
     assert f"<b>{percent(coast['chance'])} <small>" in shown and place["place"] in shown
@@ -54,21 +58,21 @@ def test_the_tiles_give_the_landfall_in_the_displays_wind_and_the_thresholds_in_
 
 def test_the_tables_list_every_threatened_place_once_and_claim_no_certainty():
     found = threats_of(near_fiji().forecast)
-    shown = threat_markup.tables(found, KNOTS)
-    assert shown.count("km, ") == len(found.places) > threat_markup.PLACES_SHOWN
+    shown = threat_report.tables(found, KNOTS)
+    assert shown.count("km, ") == len(found.places) > threat_report.PLACES_SHOWN
     assert (percent(5 / 1000), percent(995 / 1000)) == ("<1%", ">99%")
     assert "&lt;1%" in shown and not re.search(r">(0|100)%<", shown)
 
 
 def test_a_storm_far_from_land_and_one_without_a_position_say_so():
-    assert "No listed place" in threat_markup.summary(threats_of(case(csv(track(lon=80))).forecast), KNOTS)
+    assert "No listed place" in threat_report.summary(threats_of(case(csv(track(lon=80))).forecast), KNOTS)
     wind_only = case(csv(track().drop(columns=["lat", "lon"])))
     assert "nothing can be said of landfall" in briefing(wind_only, KNOTS)
 
 
 def test_a_storm_ashore_says_that_the_chance_is_of_another_landfall():
     ashore = case(csv(track(lon=130).assign(lat=-20.0)))
-    assert "Ashore now. Another landfall" in threat_markup.summary(threats_of(ashore.forecast), KNOTS)
+    assert "Ashore now. Another landfall" in threat_report.summary(threats_of(ashore.forecast), KNOTS)
 
 
 def test_islets_crowd_out_neither_a_city_nor_the_offices_places():
@@ -83,8 +87,9 @@ def test_threats_are_worked_out_once_until_the_offices_places_change():
     before = threats_of(shown.forecast)
     assert threats_of(Case(shown.storm, shown.row).forecast) is before
     own_places.add_place(HOSTILE, -15.3, -177.7)
-    assert "&lt;b&gt;![x](y)&lt;/b&gt; ★" in threat_markup.tables(threats_of(shown.forecast), KNOTS)
-    assert all("<b>" not in words for words in (*traces(shown)["Places"].text, *traces(shown)["Places"].hovertext))
+    assert "&lt;b&gt;![x](y)&lt;/b&gt; ★" in threat_report.tables(threats_of(shown.forecast), KNOTS)
+    drawn = traces(shown)
+    assert all("&lt;b&gt;" in " ".join(words) for words in (drawn["Names"].text, drawn["Places"].hovertext))
     own_places.remove_place(HOSTILE)
     assert not threats_of(shown.forecast).places["is_own"].any()
 
@@ -119,17 +124,24 @@ def test_the_map_draws_a_readable_number_of_members(members):
     assert np.isclose(drawn.x, 176.8).sum() == min(members, MOST_MEMBERS)
 
 
-def test_the_places_with_a_tile_have_first_claim_on_the_map():
-    shown = case(csv(track(wind_kt=60)))
-    threats = threats_of(shown.forecast)
-    [places] = forecast_map(shown, threats, KNOTS).select_traces({"name": "Places"})
-    assert [each.split(":")[0] for each in places.hovertext[:3]] == list(leading(threats.places, 3)["place"])
+@pytest.mark.parametrize(("storm", "time"), [("Idai", "2019-03-14T00:00Z"), ("Yasi", "2011-01-31T00:00Z")])
+def test_the_map_names_the_places_with_a_tile_and_every_marker(storm, time):
+    bundled = Storm.of(catalogue.bundled_tracks(Desk(), catalogue.find(Desk(), storm)))
+    shown = Case(bundled, bundled.times.index(pd.Timestamp(time)))
+    drawn = traces(shown)
+    places, days = ([each.split(":")[0] for each in drawn[name].hovertext] for name in ("Places", "Days"))
+    assert places[:3] == list(leading(threats_of(shown.forecast).places, 3)["place"])
+    assert {"Now", *places, *(day.removesuffix(" h") for day in days)} <= set(drawn["Names"].text)
 
 
-def test_a_name_takes_a_free_side_or_none():
-    points_px = np.array([[50.0, 50], [70, 50], [500, 50]])
-    names, track_px = ["Suva", "Nadi", "Apia"], np.array([[90.0, 50]])
-    assert labels.sides(points_px, names, (200, 100), track_px) == ["middle left", "top center", None]
+def test_a_name_takes_a_free_side_or_else_a_leader_and_a_lesser_place_gives_way():
+    villages = [Mark(f"Village {number}", 178, -17, 9) for number in range(4)]
+    labels = Labels(View.around(np.array([-17]), np.array([178])), (280, 360), villages, [])
+    assert not labels.offer(Mark("Under a name", 179, -17, 9)) and labels.offer(Mark("Apart", 174, -22, 9))
+    names = labels.names()
+    assert names["textposition"][:4] == ["middle right", "middle left", "top center", "bottom center"]
+    assert names["y"][3] < names["y"][0] == names["y"][1] == -17 < names["y"][2]
+    assert {*labels.leaders()[0]["y"].round()} >= {-18, -17, -16}
 
 
 def test_a_briefing_with_thirty_aids_prints_on_one_page(browser):
@@ -172,7 +184,7 @@ def test_from_the_first_screen_to_our_own_places_and_a_phone(browser, address):
         assert HOSTILE in {feature["properties"].get("place") for feature in features}
 
         ours.set_viewport_size({"width": 390, "height": 800})
-        expect(ours.locator(".cc-map .main-svg").first).to_have_attribute("width", re.compile(r"^3[34]"))
+        expect(ours.locator(".cc-map .main-svg").first).to_have_attribute("width", re.compile(r"^3[67]"))
         boxes = names.evaluate_all(BOXES)
         assert len(boxes) > 3 and not any(overlap(*pair) for pair in combinations(boxes, 2))
         places.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")

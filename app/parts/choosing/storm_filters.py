@@ -10,7 +10,7 @@ from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.support.wording import count
 from forecasting.tracks import archive, selection
-from forecasting.tracks.fixes import basin as basin_of
+from forecasting.tracks.fixes import basin
 
 from ...display import Display
 from ...shell import state
@@ -33,12 +33,12 @@ def _found_by(storms: pd.DataFrame, text: str) -> pd.Series:
     return in_part | storms["storm"].isin(selection.matches(storms, text))
 
 
-def _entered(storms: pd.DataFrame, basin: str) -> pd.Series:
+def _entered(storms: pd.DataFrame, wanted: str) -> pd.Series:
     """A storm belongs to every basin in which it has a fix."""
-    if basin == "both":
+    if wanted == "both":
         return pd.Series(True, storms.index)
     fixes = fixes_of(storms)
-    return storms["storm"].isin(fixes.loc[basin_of(fixes["lon"].to_numpy()) == basin, "storm"])
+    return storms["storm"].isin(fixes.loc[basin(fixes["lon"].to_numpy()) == wanted, "storm"])
 
 
 def _pick(label: str, name: str, options: Iterable[Any], default: Any, **more: Any) -> Any:
@@ -59,14 +59,14 @@ def show(storms: pd.DataFrame, display: Display) -> dict[str, pd.Series]:
     text = _search_box()
     first = _pick("From season", "from", seasons, seasons[0], width=110)
     last = _pick("To season", "to", seasons, seasons[-1], width=110)
-    basin = _pick("Basin", "basin", BASINS, "both", format_func=BASINS.get, width=150)
+    wanted_basin = _pick("Basin", "basin", BASINS, "both", format_func=BASINS.get, width=150)
     least_kt = _pick("Peak at least", "peak", peaks, 0, format_func=peaks.get, width=130)
     source = _pick("Kept in", "source", sources, "all", format_func=str.capitalize, width=150)
     return {
         SEARCH: _found_by(storms, text),
         "From season": storms["season"] >= first,
         "To season": storms["season"] <= last,
-        "Basin": _entered(storms, basin),
+        "Basin": _entered(storms, wanted_basin),
         "Peak at least": storms["peak_kt"].fillna(0) >= least_kt,
         "Kept in": sources[source],
     }

@@ -16,6 +16,7 @@ from ...snapshots.case import Case
 from ...snapshots.storm import Storm
 from ..choosing import navigator
 from ..desk.ledger import marks, method_name
+from ..my_forecast.draft import unapplied
 
 
 def _later_fix(case: Case, entry: Entry) -> pd.Timestamp | None:
@@ -30,12 +31,11 @@ def _later_fix(case: Case, entry: Entry) -> pd.Timestamp | None:
 
 def _warn_of_hindsight(case: Case, entry: Entry) -> bool:
     """Says whether there was cause."""
-    with st.container():  # Full or empty, so that the button keeps its place.
-        if later := _later_fix(case, entry):
-            st.warning(
-                f"The desk has a later fix, at {moment(later)}. "
-                f"A forecast that is issued now from {moment(case.time)} is marked as hindsight."
-            )
+    if later := _later_fix(case, entry):
+        st.warning(
+            f"The desk has a later fix, at {moment(later)}. "
+            f"A forecast that is issued now from {moment(case.time)} is marked as hindsight."
+        )
     return later is not None
 
 
@@ -56,7 +56,10 @@ def _issue(case: Case, entry: Entry, is_warned: bool) -> None:
 def _button(case: Case, entry: Entry, earlier: pd.DataFrame) -> None:
     is_own = case.judgement is not None
     first = "Issue my forecast" if is_own else "Issue to the desk"
-    is_warned = _warn_of_hindsight(case, entry)
+    with st.container():  # Full or empty, so that the button keeps its place.
+        is_warned = _warn_of_hindsight(case, entry)
+        if case.time in unapplied(case):
+            st.warning("What you last typed in My forecast is not applied, so it is not in this forecast.")
     st.button(
         "Issue an amendment" if (earlier["own"] == is_own).any() else first,
         disabled=is_own and not case.aid,

@@ -12,12 +12,25 @@ from forecasting.desk.journal import Change
 from forecasting.issuing import drafts
 from forecasting.issuing.drafts import Draft
 from forecasting.own_forecast.carrying import Earlier
-from forecasting.own_forecast.judgement import Judgement
+from forecasting.own_forecast.judgement import Judgement, Wind
 
 from ...shell import access
 from ...shell.messages import announce_change, own_changes
 from ...snapshots.case import Case
 from ..choosing import navigator
+
+Contents = dict[tuple[str, int], str | Wind]
+"""What boxes hold, by their part and lead. A wind that can be read is held with its unit."""
+
+
+def _storm_key(case: Case) -> int | str:
+    """A desk storm's id can change."""
+    return case.storm.kept.entry.key if case.storm.kept else case.storm.id
+
+
+def unapplied(case: Case) -> dict[pd.Timestamp, Contents]:
+    """By the start of this storm, what this viewer has typed that is not in the draft."""
+    return st.session_state.setdefault("unapplied typing", {}).setdefault(_storm_key(case), {})
 
 
 def of_storm(case: Case) -> dict[pd.Timestamp, Draft]:
@@ -44,11 +57,18 @@ class Sheet:
     @property
     def key(self) -> str:
         """Names the boxes, which keep what was typed for as long as this draft is the one shown."""
-        storm = self.case.storm.kept.entry.key if self.case.storm.kept else self.case.storm.id
-        return f"{storm} {self.case.time} {self.seen and self.seen.number} {st.session_state.get('draft edition')}"
+        number, edition = self.seen and self.seen.number, st.session_state.get("draft edition")
+        return f"{_storm_key(self.case)} {self.case.time} {number} {edition}"
 
-    def _begin_afresh(self) -> None:
+    def set_aside(self, typed: Contents) -> None:
+        """In place of what was unapplied at this start."""
+        unapplied(self.case).pop(self.case.time, None)
+        if typed:
+            unapplied(self.case)[self.case.time] = typed
+
+    def begin_afresh(self) -> None:
         """The boxes give up what was typed in them, and show this start's draft."""
+        self.set_aside({})
         navigator.stay_at(self.case)
         st.session_state["draft edition"] = st.session_state.get("draft edition", 0) + 1
         st.session_state.pop("draft trouble", None)
@@ -67,7 +87,7 @@ class Sheet:
             else:
                 content = Earlier.decoded(case.time, Earlier.encode(forecast))
                 of_storm(case)[case.time] = Draft(0, content, "", pd.Timestamp.now("UTC"))
-        self._begin_afresh()
+        self.begin_afresh()
         return change
 
     def discard(self) -> None:
@@ -75,8 +95,8 @@ class Sheet:
             announce_change(drafts.discard(Desk(), kept.entry.key, self.case.fix, self.seen, access.author()))
         elif self.seen:
             of_storm(self.case).pop(self.case.time, None)
-        self._begin_afresh()
+        self.begin_afresh()
 
     def reload(self) -> None:
         st.session_state.pop("snapshot", None)
-        self._begin_afresh()
+        self.begin_afresh()

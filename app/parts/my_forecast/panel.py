@@ -18,8 +18,8 @@ from ...shell import state
 from ...shell.messages import plain
 from ...snapshots.case import Case
 from . import boxes
-from .boxes import Form
 from .draft import Sheet, of_storm, with_judgement
+from .form import Form
 
 
 def is_on() -> bool:
@@ -30,8 +30,16 @@ def _turn(on: bool) -> None:
     state.put(mine="1" if on else "")
 
 
+def _keep_typing() -> None:
+    """The last boxes may have been sent with a run that the user's next click cut short, before any callback."""
+    if form := st.session_state.get("form drawn"):
+        form.keep()
+        del st.session_state["form drawn"]
+
+
 def switch(case: Case) -> Case:
     """For the toolbar. Gives the case to show, which has the draft in it while the switch is on."""
+    _keep_typing()
     st.session_state["mine"] = is_on()
     st.toggle("My forecast", key="mine", on_change=lambda: _turn(st.session_state["mine"]))
     return drafted(case)
@@ -121,14 +129,14 @@ def _mention(draft: Draft) -> None:
         st.button("Open My forecast", type="tertiary", on_click=partial(_turn, True))
 
 
-def panel(shown: Case, display: Display) -> None:
+def show(shown: Case, display: Display) -> None:
     """`shown` is what `switch` gave."""
     kept = of_storm(shown)
     draft, earlier = kept.get(shown.time), beginnings.earlier_draft(kept, shown.time)
     # One container, full or empty, so that what follows keeps its place.
     with st.container(key="my-forecast", border=is_on()):
         if is_on():
-            form = Form(Sheet(shown, draft), display)
+            form = st.session_state["form drawn"] = Form(Sheet(shown, draft), display)
             _status(shown, draft, display)
             if earlier and not draft:
                 _offer_earlier(form, earlier)
