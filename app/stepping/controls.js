@@ -70,6 +70,17 @@ function redrawPage() {
   if (controls.isConnected) start.send("redraw", newId());
 }
 
+// A plain button counts as pressed for one run only, which must not be the request's. So its click is put off.
+function keepApartFromRequest(event) {
+  const button = event.type === "click" && event.target.closest?.(".stButton button");
+  if (button) {
+    event.stopImmediatePropagation();
+    setTimeout(() => button.click());
+  } else if (event.type !== "pointerdown") {
+    setTimeout(redrawPage);
+  }
+}
+
 // Whatever else the user turns to must act on the start on screen, so the server hears of that first.
 function onInput(event) {
   if (isStepKey(event)) {
@@ -77,7 +88,7 @@ function onInput(event) {
     stepTo(row() + ARROWS[event.key]);
   } else if (!controls.contains(event.target)) {
     holdRequests();
-    if (reel.isUnsent && event.type !== "pointerdown") setTimeout(redrawPage);
+    if (reel.isUnsent) keepApartFromRequest(event);
     if (event.target.closest?.("button, a, input, label")) pause();
     tellServer();
   }

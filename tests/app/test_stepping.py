@@ -29,10 +29,10 @@ STEP_AND_EXPORT = """async () => {
     return getComputedStyle(button("Issue")).visibility;
 }"""
 # A request takes an id just before it is sent, so a click that is queued then comes before Streamlit's next message.
-EXPORT_WITH_A_REQUEST = """{
+CLICK_WITH_A_REQUEST = """{
     const random = Math.random;
     Math.random = () => {
-        const button = [...document.querySelectorAll("button")].find(each => each.textContent.includes("Export"));
+        const button = [...document.querySelectorAll("button")].find(each => each.textContent.includes("LABEL"));
         if (button && /at ask /.test(new Error().stack)) {
             Math.random = random;
             queueMicrotask(() => button.click());
@@ -178,11 +178,12 @@ def test_typing_is_kept_through_a_step_and_a_change_of_unit(browser, server):
             expect(tab.get_by_label(label).and_(tab.get_by_placeholder("km/h"))).to_have_value(km_h)
 
 
-def test_a_click_that_joins_a_request_for_frames_is_not_lost(browser, server):
+@pytest.mark.parametrize(("clicked", "opened"), [("Export", "CSV"), ("Add fix", "Save fix")])
+def test_a_click_that_joins_a_request_for_frames_is_not_lost(browser, server, clicked, opened):
     with visit(browser, "about:blank", also=[urlsplit(server[1]).netloc]) as tab:
-        tab.add_init_script(EXPORT_WITH_A_REQUEST)
-        tab.goto(f"{server[1]}/?storm=Yasi")
-        expect(tab.get_by_role("button", name="CSV")).to_be_visible()
+        tab.add_init_script(CLICK_WITH_A_REQUEST.replace("LABEL", clicked))
+        tab.goto(f"{server[1]}/?storm={STORM}")
+        expect(tab.get_by_role("button", name=opened)).to_be_visible()
 
 
 def test_a_start_that_is_not_held_shows_no_numbers_and_play_ends_with_its_storm(browser, server):
