@@ -11,6 +11,7 @@ import pandas as pd
 from forecasting import methods
 from forecasting.desk.live import is_in_future
 from forecasting.products.units import NAMED_SCALES, ExportUnits, Unit
+from forecasting.support.wording import percent
 from forecasting.tracks.units import PER_KNOT, Scale, whole
 
 from .colours import category_colour
@@ -75,13 +76,6 @@ class Display:
 
     def colour(self, category: int) -> str:
         return category_colour(category, len(self.scale.categories))
-
-
-def percent(chance: float) -> str:
-    """Never a flat 0% or 100%, which no statistical model has earned."""
-    if chance <= 0.005:
-        return "<1%"
-    return ">99%" if chance >= 0.995 else f"{chance:.0%}"
 
 
 def percents(chances: np.ndarray) -> list[str]:

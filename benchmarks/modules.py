@@ -23,7 +23,7 @@ from forecasting.forecasts.starts import Starts, starts
 from forecasting.guidance.runs import Runs, latest_runs
 from forecasting.methods.learner import SCALE_KT
 from forecasting.model_files.model import Model, shipped
-from forecasting.predictors import windows as lags
+from forecasting.predictors import windows
 from forecasting.predictors.inputs import LEADS_H, lead_index
 from forecasting.predictors.shear import Shear
 from forecasting.reading.options import ReadOptions
@@ -85,8 +85,8 @@ class _Hindsight:
 
     @staticmethod
     def of(tracks: Tracks) -> "_Hindsight":
-        found = starts(Tracks(lags.usable(tracks.fixes)), every_fix=True)
-        return _Hindsight(found, lags.future(found.fixes, "wind_kt")[0], lags.ended(found.fixes))
+        found = starts(Tracks(windows.usable(tracks.fixes)), every_fix=True)
+        return _Hindsight(found, windows.future(found.fixes, "wind_kt")[0], windows.ended(found.fixes))
 
     def rose_rapidly(self) -> np.ndarray:
         """1 or 0 for a rise of 30 kt in 24 h, or NaN if that is unknown. A storm that ended did not rise."""

@@ -10,14 +10,14 @@ import plotly.graph_objects as go
 
 from forecasting.guidance.runs import HOURS
 from forecasting.predictors.inputs import STEP_H
-from forecasting.support.wording import position
+from forecasting.support.wording import percent, position
 from forecasting.threats.assessment import Threats
 from forecasting.threats.gale_field import Polygon
 from forecasting.threats.scenarios import Scenarios
 from forecasting.tracks.fixes import instants, wrap
 
 from ..colours import GALES, INK, INK_EDGE, OBSERVED, SUBTASK_COLOURS, faded
-from ..display import Display, percent
+from ..display import Display
 from ..snapshots.case import Case
 from ..snapshots.threats import PLACE_TILES, leading
 from . import intensity

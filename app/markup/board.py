@@ -9,9 +9,10 @@ import pandas as pd
 from forecasting.api.storm_summary import HOUR, NOTABLE, Cycle, StormSummary, ThreatenedPlace, Unforecast
 from forecasting.desk.live import is_in_future
 from forecasting.predictors.inputs import lead_index
+from forecasting.support.wording import percent
 from forecasting.threats.at_places import LEAST_CHANCE
 
-from ..display import Display, age, moment, percent
+from ..display import Display, age, moment
 from ..figures.sparkline import sparkline
 from .elements import ALERT
 from .headlines import NOTABLE_RAPID

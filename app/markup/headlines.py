@@ -6,10 +6,10 @@ from forecasting import methods
 from forecasting.bands.spread import RAPID
 from forecasting.forecasts import ingredients
 from forecasting.predictors.inputs import LEADS_H, lead_index
-from forecasting.support.wording import position
+from forecasting.support.wording import percent, position
 
 from ..colours import OWN
-from ..display import METHOD_NAMES, Display, age, moment, percent
+from ..display import METHOD_NAMES, Display, age, moment
 from ..snapshots.case import Case
 from .elements import ALERT, DISCLAIMER, NEUTRAL, note, sentences, tile, unbroken
 

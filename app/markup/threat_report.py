@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from forecasting.predictors.inputs import LEADS_H
+from forecasting.support.wording import percent
 from forecasting.threats.assessment import Threats
 from forecasting.threats.at_places import LEAST_CHANCE
 from forecasting.threats.gazetteer import CREDIT
@@ -14,7 +15,7 @@ from forecasting.tracks.radii import THRESHOLDS_KT
 from forecasting.tracks.units import PER_KNOT, whole
 
 from ..colours import GALES, faded
-from ..display import Display, moment, percent
+from ..display import Display, moment
 from ..snapshots.threats import NOTABLE, PLACE_TILES, leading
 from .elements import NEUTRAL, Cell, note, sentences, table, tile, unbroken
 

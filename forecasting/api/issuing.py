@@ -25,7 +25,7 @@ from forecasting.predictors.inputs import LEADS_H
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
 from forecasting.support.user import LOGIN_NAME
-from forecasting.verification import issued as scoring
+from forecasting.verification.issued import outcomes
 
 _LISTED = ["number", "storm", "base_time", "method", "subtask", "agency", "wind_kt", "author", "saved_at"]
 _MARKS = ["amendment", "hindsight", "withdrawn"]
@@ -148,7 +148,7 @@ def issued(storm: str | None = None) -> pd.DataFrame:
 
 def _beside_outcome(one_issue: pd.DataFrame) -> pd.DataFrame:
     outlook = ledger.outlooks(one_issue)["issued"]
-    observed_kt = scoring.outcomes(Desk(), one_issue)[0].ravel()
+    observed_kt = outcomes(Desk(), one_issue)[0].ravel()
     quantiles_kt = dict(zip(QUANTILE_COLUMNS, outlook.quantiles_kt[0].T.astype(float), strict=True))
     median_kt = quantiles_kt.pop("wind_kt")
     winds = {"wind_kt": median_kt, "observed_kt": observed_kt, "error_kt": median_kt - observed_kt, **quantiles_kt}

@@ -26,27 +26,20 @@ from forecasting.products.features import collection
 from forecasting.products.units import ExportUnits, Unit
 from forecasting.reading.options import ReadOptions
 from forecasting.support.errors import InputError
-from forecasting.support.wording import iso
+from forecasting.support.wording import iso, percent
 from forecasting.threats.at_places import CHANCES, LEAST_CHANCE
 
 _PLACE_HELP = 'Such as "Port Vila" or -17.7,168.3; repeat it for several (otherwise those that are threatened).'
 
 
-def _percent(chance: float) -> str:
-    """A thousand scenarios cannot show that anything is certain or impossible."""
-    if chance <= 0.005:
-        return "<1%"
-    return ">99%" if chance >= 0.995 else f"{chance:.0%}"
-
-
 def _for_the_eye(table: pd.DataFrame, chances: Iterable[str]) -> pd.DataFrame:
     times = {name: table[name].dt.strftime("%d %b %HZ") for name in table.select_dtypes("datetimetz")}
-    return table.assign(**times, **{name: table[name].map(_percent) for name in chances})
+    return table.assign(**times, **{name: table[name].map(percent) for name in chances})
 
 
 def _print_landfall(threats: Threats) -> None:
     lead_in = "The centre is over land. Chance of another" if threats.landfall.is_ashore else "Chance of"
-    print_line(f"{lead_in} landfall by 120 h: {_percent(threats.landfall.chance)}.")
+    print_line(f"{lead_in} landfall by 120 h: {percent(threats.landfall.chance)}.")
     if len(coasts := threats.landfall.coasts):
         print_line("Where and when, with the 1-minute wind at the coast and its 80% band:")
         winds = {name: coasts[name].round().astype(int) for name in ("wind_kt", "q10", "q90")}

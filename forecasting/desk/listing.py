@@ -12,8 +12,8 @@ from forecasting.desk import facts, loading
 from forecasting.desk.facts import Facts
 from forecasting.desk.loading import StormState
 from forecasting.desk.sql import AMONG, listed, moment, seconds
-from forecasting.tracks import fixes as tracks
 from forecasting.tracks.conflicts import conflicts
+from forecasting.tracks.fixes import season, summarise
 from forecasting.tracks.identity import Claim, unique_ids
 from forecasting.tracks.record import Record
 from forecasting.tracks.working import working_tracks
@@ -65,15 +65,15 @@ def _state(known: Facts, has_content: bool) -> StormState:
 
 
 def _summaries(record: Record) -> dict[int, dict[str, object]]:
-    summary = tracks.summarise(working_tracks(record).fixes)
+    summary = summarise(working_tracks(record).fixes)
     summary = summary.assign(start=seconds(summary["start"]), end=seconds(summary["end"]))
     return dict(zip(map(int, summary["storm"]), summary[list(_SUMMARY)].to_dict("records"), strict=True))
 
 
 def _without_fixes(first_s: float | None, last_s: float | None) -> dict[str, object]:
     """The summary of a storm that has only guidance."""
-    season = int(tracks.season(moment(first_s or 0).to_datetime64()))
-    known = {"season": season, "basin": "", "start": first_s, "end": last_s, "agency": "", "final": False}
+    first_season = int(season(moment(first_s or 0).to_datetime64()))
+    known = {"season": first_season, "basin": "", "start": first_s, "end": last_s, "agency": "", "final": False}
     return dict.fromkeys(_SUMMARY) | known
 
 

@@ -1,4 +1,4 @@
-"""Times, positions and counts, as messages write them."""
+"""Times, positions, counts and chances, as messages write them."""
 
 import math
 from datetime import datetime
@@ -22,3 +22,10 @@ def count(number: int, thing: str) -> str:
     """Such as "1 fix" or "1,200 points"."""
     plural = f"{thing}es" if thing.endswith("x") else f"{thing}s"
     return f"{number:,} {thing if number == 1 else plural}"
+
+
+def percent(chance: float) -> str:
+    """Never a flat 0% or 100%, which no statistical model has earned."""
+    if chance <= 0.005:
+        return "<1%"
+    return ">99%" if chance >= 0.995 else f"{chance:.0%}"

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from forecasting.methods.learner import Samples
-from forecasting.predictors import windows as lags
+from forecasting.predictors import windows
 from forecasting.predictors.build import build, in_batches
 from forecasting.predictors.inputs import Inputs
 from forecasting.predictors.path import GivenTrack
 from forecasting.predictors.windows import Windows
-from forecasting.tracks import fixes as tracks
+from forecasting.tracks.fixes import instants, season
 from forecasting.training import realtime
 
 NORTHERN_WEIGHT = 0.3
@@ -41,17 +41,17 @@ def _either(choice: np.ndarray, chosen: Windows, other: Windows) -> Windows:
     )
 
 
-def _inputs(windows: Windows, is_rough: np.ndarray, given: GivenTrack | None) -> Inputs:
+def _inputs(recent: Windows, is_rough: np.ndarray, given: GivenTrack | None) -> Inputs:
     parts = []
-    for rows in in_batches(np.arange(len(windows))):
+    for rows in in_batches(np.arange(len(recent))):
         track = None if given is None else given.take(rows)
-        parts.append(build(windows.take(rows), is_rough[rows], track))
+        parts.append(build(recent.take(rows), is_rough[rows], track))
     return Inputs.joined(parts)
 
 
 def _storm_seasons(fixes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """For each fix, the seasons of its storm's first fix and of its last."""
-    seasons = pd.Series(tracks.season(tracks.instants(fixes["time"]))).groupby(fixes["storm"].array)
+    seasons = pd.Series(season(instants(fixes["time"]))).groupby(fixes["storm"].array)
     return seasons.transform("first").to_numpy(), seasons.transform("last").to_numpy()
 
 
@@ -70,14 +70,14 @@ def make(fixes: pd.DataFrame, home: np.ndarray, rng: np.random.Generator, *, loc
     copies = np.where(home, SOUTHERN_COPIES, NORTHERN_COPIES)
     is_used = fixes["lat"].notna() | (not located)
     rows = np.repeat(np.arange(len(fixes)), copies * is_used)
-    later_kt, later_lat, later_lon = (values[rows] for values in lags.future(fixes, "wind_kt", "lat", "lon"))
-    final = lags.windows(fixes).take(rows)
+    later_kt, later_lat, later_lon = (values[rows] for values in windows.future(fixes, "wind_kt", "lat", "lon"))
+    final = windows.windows(fixes).take(rows)
     is_rough = np.arange(len(rows)) % 2 == 1
-    windows = _either(is_rough, realtime.estimated(final, later_kt[:, 0], rng), final)
+    as_given = _either(is_rough, realtime.estimated(final, later_kt[:, 0], rng), final)
     given = realtime.track_forecasts(later_lat, later_lon, rng) if located else None
 
     first_season, last_season = (seasons[rows] for seasons in _storm_seasons(fixes))
-    change_kt = later_kt - windows.wind_kt[:, :1]
+    change_kt = later_kt - as_given.wind_kt[:, :1]
     weight = _weights(home[rows], copies[rows], last_season)
-    samples = Samples(_inputs(windows, is_rough, given), change_kt, weight, first_season, home[rows])
-    return TrainingCases(samples, lags.ended(fixes)[rows], last_season)
+    samples = Samples(_inputs(as_given, is_rough, given), change_kt, weight, first_season, home[rows])
+    return TrainingCases(samples, windows.ended(fixes)[rows], last_season)

@@ -15,7 +15,7 @@ from forecasting.guidance.aids import AidKind
 from forecasting.guidance.runs import Runs, latest_runs
 from forecasting.guidance.votes import Votes
 from forecasting.model_files.model import Model, default_method
-from forecasting.predictors import windows as lags
+from forecasting.predictors import windows
 from forecasting.predictors.inputs import LEADS_H
 from forecasting.predictors.shear import Shear, known_shear
 from forecasting.support import array_records
@@ -40,8 +40,8 @@ def _outcomes(fixes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """`Lesson.observed_kt` and `Lesson.ended` at each fix."""
     ends = fixes.groupby("storm")["time"].transform("last")
     unfinished = (~fixes["final"] & (ends > fixes["time"].max() - UNFINISHED)).to_numpy()[:, None]
-    ended = lags.ended(fixes)
-    return lags.future(fixes, "wind_kt")[0], np.where(ended & unfinished, np.nan, ended)
+    ended = windows.ended(fixes)
+    return windows.future(fixes, "wind_kt")[0], np.where(ended & unfinished, np.nan, ended)
 
 
 def _check_enough(storms: np.ndarray, what: str) -> None:
@@ -50,7 +50,7 @@ def _check_enough(storms: np.ndarray, what: str) -> None:
 
 
 def _synoptic_starts(tracks: Tracks) -> Starts:
-    return starts(Tracks(lags.usable(tracks.fixes)), every_fix=True)
+    return starts(Tracks(windows.usable(tracks.fixes)), every_fix=True)
 
 
 def _cascade(found: Starts, model: Model | None) -> Outlook:
@@ -71,7 +71,7 @@ def noisy(true: Shear, rng: np.random.Generator) -> Shear:
 def shear_with_hindsight(fixes: pd.DataFrame, environment: pd.DataFrame) -> Shear:
     """At each usable fix, with what was later observed standing for a forecast. For training and scoring only."""
     observed = environment[environment["base_time"].isna()].drop_duplicates(["storm", "time"], keep="last")
-    [ahead_kt] = lags.future(fixes.merge(observed[["storm", "time", "shear_kt"]], how="left"), "shear_kt")
+    [ahead_kt] = windows.future(fixes.merge(observed[["storm", "time", "shear_kt"]], how="left"), "shear_kt")
     unbroken = np.logical_and.accumulate(np.isfinite(ahead_kt), axis=1)
     return replace(known_shear(fixes, observed), ahead_kt=np.where(unbroken, ahead_kt, np.nan))
 

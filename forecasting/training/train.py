@@ -18,7 +18,8 @@ from forecasting.predictors.inputs import LEADS_H, SUBTASKS
 from forecasting.predictors.windows import usable
 from forecasting.support.errors import InputError
 from forecasting.support.progress import Progress, silent
-from forecasting.tracks import fixes as tracks
+from forecasting.tracks.fixes import basin as basin_of
+from forecasting.tracks.fixes import in_region, instants, season
 from forecasting.training import cases as training_cases
 from forecasting.training.cases import TrainingCases
 from forecasting.training.jobs import run_jobs
@@ -34,13 +35,13 @@ def training_fixes(fixes: pd.DataFrame, basin: str, last_season: int | None) -> 
     """Whole storms only: one that outlived the last season, or was ever a real-time estimate, stays out."""
     fixes = usable(fixes)
     facts = pd.DataFrame(
-        {"season": tracks.season(tracks.instants(fixes["time"])), "final": fixes["final"], "wanted": basin == "both"}
+        {"season": season(instants(fixes["time"])), "final": fixes["final"], "wanted": basin == "both"}
     )
-    facts["wanted"] |= tracks.in_region(fixes) & (tracks.basin(fixes["lon"].to_numpy()) == basin)
+    facts["wanted"] |= in_region(fixes) & (basin_of(fixes["lon"].to_numpy()) == basin)
     storms = facts.groupby(fixes["storm"].array)
     keep = storms["final"].transform("all") & storms["wanted"].transform("any")
     # By default the last season is the region's own: northern storms run on into the next.
-    last_season = last_season or facts.loc[keep & tracks.in_region(fixes), "season"].max()
+    last_season = last_season or facts.loc[keep & in_region(fixes), "season"].max()
     keep &= storms["season"].transform("max") <= last_season
     if len(set(left_out_by(facts.loc[keep, "season"].to_numpy()))) < MEMBERS:
         raise InputError(f"Training needs final tracks of {MEMBERS} seasons in a row; the archive begins in 1980.")
@@ -136,7 +137,7 @@ def _named_arrays(
 
 
 def _seasons(fixes: pd.DataFrame) -> tuple[int, ...]:
-    return tuple(np.unique(tracks.season(tracks.instants(fixes["time"]))).tolist())
+    return tuple(np.unique(season(instants(fixes["time"]))).tolist())
 
 
 def _digest(fixes: pd.DataFrame) -> str:
@@ -172,7 +173,7 @@ def train_on(
         raise InputError(f"{method!r} cannot be trained. Choose from {', '.join(methods.TRAINABLE)}.")
     fixes = training_fixes(fixes, basin, last_season)
     progress("Preparing cases", 0, None)
-    rng, home = np.random.default_rng(seed), tracks.in_region(fixes).to_numpy()
+    rng, home = np.random.default_rng(seed), in_region(fixes).to_numpy()
     cases = {located: training_cases.make(fixes, home, rng, located=located) for located in (True, False)}
     for_bands = {located: _calibration_cases(each, rng, effort) for located, each in cases.items()}
     progress("Preparing cases", 1, 1)

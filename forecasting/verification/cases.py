@@ -13,11 +13,11 @@ from forecasting.forecasts.predict import predict
 from forecasting.forecasts.starts import Starts
 from forecasting.guidance.runs import Runs
 from forecasting.model_files.model import Model
-from forecasting.predictors import windows as lags
+from forecasting.predictors import windows
 from forecasting.predictors.inputs import LEADS_H
-from forecasting.tracks import fixes as tracks
 from forecasting.tracks import matching
 from forecasting.tracks.course import courses
+from forecasting.tracks.fixes import basin, instants
 from forecasting.tracks.identity import Identity
 
 AID = "aid "
@@ -54,7 +54,7 @@ def _winds_at(storm: pd.Series, valid: np.ndarray, truth: pd.DataFrame) -> np.nd
         minutes = time.astype("datetime64[m]").astype(np.int64)
         return pd.Index((storm_number * 2**32 + minutes).ravel())
 
-    known = keys(storms.get_indexer(pd.Index(truth["storm"])), tracks.instants(truth["time"]))
+    known = keys(storms.get_indexer(pd.Index(truth["storm"])), instants(truth["time"]))
     wanted = keys(storms.get_indexer(pd.Index(storm))[:, None], valid)
     winds_kt = np.append(truth["wind_kt"], np.nan)  # A key that is not found has the index -1.
     return winds_kt[known.get_indexer(wanted)].reshape(valid.shape)
@@ -62,9 +62,9 @@ def _winds_at(storm: pd.Series, valid: np.ndarray, truth: pd.DataFrame) -> np.nd
 
 def outcomes(start_fixes: pd.DataFrame, truth: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """`ScoredCases.observed_kt` and `ScoredCases.ended`, from the true fixes of the same storm ids."""
-    valid = tracks.instants(start_fixes["time"])[:, None] + LEADS_H * np.timedelta64(1, "h")
+    valid = instants(start_fixes["time"])[:, None] + LEADS_H * np.timedelta64(1, "h")
     last_final_fix = truth[truth["final"]].groupby("storm")["time"].max()
-    ends = tracks.instants(last_final_fix.reindex(start_fixes["storm"]))[:, None]
+    ends = instants(last_final_fix.reindex(start_fixes["storm"]))[:, None]
     return _winds_at(start_fixes["storm"], valid, truth), np.where(np.isnat(ends), np.nan, valid > ends)
 
 
@@ -91,9 +91,9 @@ def under_same_ids(truth: pd.DataFrame, fixes: pd.DataFrame) -> pd.DataFrame:
 
 def grouped(start_fixes: pd.DataFrame, subtask: np.ndarray) -> pd.DataFrame:
     intensity = pd.cut(start_fixes["wind_kt"], [0, *INTENSITY_EDGES_KT, np.inf], right=False, labels=INTENSITY_LABELS)
-    basin = tracks.basin(start_fixes["lon"].to_numpy())
+    basins = basin(start_fixes["lon"].to_numpy())
     return start_fixes[["storm", "time", "wind_kt"]].assign(
-        basin=np.where(basin == "", "unknown", basin), subtask=subtask, intensity=intensity
+        basin=np.where(basins == "", "unknown", basins), subtask=subtask, intensity=intensity
     )
 
 
@@ -109,7 +109,7 @@ def aid_outlooks(runs: Runs, start_count: int) -> dict[str, Outlook]:
 
 def with_true_tracks(starts: Starts, fixes: pd.DataFrame) -> Starts:
     """For measuring only: what a perfect track forecast would be worth. `starts` are all the usable fixes."""
-    lat, lon = lags.future(lags.usable(fixes), "lat", "lon")
+    lat, lon = windows.future(windows.usable(fixes), "lat", "lon")
     return replace(starts, given=replace(starts.given, lat=lat, lon=lon, error_rate=np.zeros_like(lat)))
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import forecasting
-from app.display import Display, percent
+from app.display import Display
 from app.figures.forecast_map import MOST_MEMBERS, forecast_map
 from app.figures.labels import Labels, Mark
 from app.figures.maps import View
@@ -20,6 +20,7 @@ from forecasting.api.browsing import Trial
 from forecasting.desk import catalogue
 from forecasting.desk.database import Desk
 from forecasting.own_forecast.judgement import EXTRAPOLATED, Judgement
+from forecasting.support.wording import percent
 from forecasting.threats import own_places
 from forecasting.tracks import units
 from tests import serving

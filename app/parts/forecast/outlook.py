@@ -8,8 +8,9 @@ from forecasting.api.browsing import Trial
 from forecasting.forecasts import ingredients
 from forecasting.forecasts.predict import Forecast
 from forecasting.predictors.inputs import lead_index
+from forecasting.support.wording import percent
 
-from ...display import Display, percent
+from ...display import Display
 from ...snapshots.case import Case
 from ...stepping import browser, delivery
 from ...stepping.frames import Reel

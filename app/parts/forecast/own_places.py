@@ -41,7 +41,7 @@ def _form() -> None:
 def _listing(places: pd.DataFrame) -> None:
     for place in places.itertuples():
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"{place.place}, {position(place.lat, place.lon, exact=True)}", width="stretch")
+            st.text(f"{place.place}, {position(round(place.lat, 3), round(place.lon, 3), exact=True)}", width="stretch")
             key = f"remove place {place.place} {place.country} {place.lat} {place.lon}"
             st.button("Remove", key=key, on_click=_remove, args=(place.place,))
 
