@@ -17,7 +17,7 @@ from app.snapshots.case import Case
 from app.snapshots.storm import Storm
 from app.snapshots.threats import leading, threats_of
 from forecasting.api.browsing import Trial
-from forecasting.desk import catalogue
+from forecasting.desk import catalogue, stored_tracks
 from forecasting.desk.database import Desk
 from forecasting.own_forecast.judgement import EXTRAPOLATED, Judgement
 from forecasting.support.wording import percent
@@ -127,7 +127,7 @@ def test_the_map_draws_a_readable_number_of_members(members):
 
 @pytest.mark.parametrize(("storm", "time"), [("Idai", "2019-03-14T00:00Z"), ("Yasi", "2011-01-31T00:00Z")])
 def test_the_map_names_the_places_with_a_tile_and_every_marker(storm, time):
-    bundled = Storm.of(catalogue.bundled_tracks(Desk(), catalogue.find(Desk(), storm)))
+    bundled = Storm.of(stored_tracks.bundled_tracks(Desk(), catalogue.find(Desk(), storm)))
     shown = Case(bundled, bundled.times.index(pd.Timestamp(time)))
     drawn = traces(shown)
     places, days = ([each.split(":")[0] for each in drawn[name].hovertext] for name in ("Places", "Days"))
