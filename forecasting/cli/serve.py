@@ -78,6 +78,16 @@ def _stop_address_lookups() -> None:
         setattr(net_util, lookup, lambda: None)
 
 
+def _skip_prompt_check() -> None:
+    """Keep Streamlit from finding out, before its first message, whether it was started from Python's prompt.
+
+    It resolves the path of every loaded module for that, which holds up the first page for a third of a second.
+    """
+    from streamlit import env_util
+
+    env_util.is_repl = lambda: False
+
+
 @command
 @option("--host", default="127.0.0.1", help="The address to listen on.")
 @option("--port", type=click.IntRange(1, 65535), default=8501, help="The port to listen on.")
@@ -107,5 +117,6 @@ def serve(host: str, port: int, guarded: bool, allow_host: Sequence[str], browse
         from streamlit.web import cli
 
     _stop_address_lookups()
+    _skip_prompt_check()
     threading.Thread(target=_warm_up, args=(address, port), name=resources.WARM_UP, daemon=True).start()
     cli.main(["run", os.fspath(resources.APP / "dashboard.py"), *flags], standalone_mode=False)
