@@ -17,16 +17,22 @@ def _source(*names: str) -> str:
 
 
 @cache
+def _streamlit_script(name: str) -> str:
+    """The address of a script that Streamlit's page loads once it needs it."""
+    static = Path(st.__file__).with_name("static")
+    return next(static.glob(f"static/js/{name}.*.js")).relative_to(static).as_posix()
+
+
 def plotly_path() -> str:
     """Streamlit's own copy of plotly.js, which the other pages' charts load anyway."""
-    static = Path(st.__file__).with_name("static")
-    return next(static.glob("static/js/PlotlyChart.*.js")).relative_to(static).as_posix()
+    return _streamlit_script("PlotlyChart")
 
 
 def prepare() -> None:
-    """For the top of every page, so that plotly.js loads while the server makes the first forecast."""
-    load_plotly = f'import(new URL("{plotly_path()}", document.baseURI));'
-    script = f"<script>{{{_source('history.js')}{load_plotly}}}</script>"
+    """For the top of every page, so that what draws a chart loads while the server makes the first forecast."""
+    paths = plotly_path(), _streamlit_script("BidiComponent")
+    imports = "".join(f'import(new URL("{path}", document.baseURI));' for path in paths)
+    script = f"<script>{{{_source('history.js')}{imports}}}</script>"
     st.html(f'<style>{_source("stepping.css")}</style><i class="cc-scripts"></i>{script}', unsafe_allow_javascript=True)
 
 
