@@ -178,9 +178,12 @@ def conflicts(storm: str | None, form: Format) -> None:
 @command
 @desk_storm
 @fix_time_option
-@option("--accept/--dismiss", required=True, help="Take the rival's values, or keep those in force.")
-def settle(storm: str, at: str, accept: bool) -> None:
+@flag("--accept", help="Take the values that contradict the fix.")
+@flag("--dismiss", help="Keep the fix as it is.")
+def settle(storm: str, at: str, accept: bool, dismiss: bool) -> None:
     """Settle a conflict over a fix."""
+    if accept == dismiss:
+        raise click.UsageError("Give either --accept or --dismiss.")
     report(editing.settle(storm, at, accept=accept))
 
 

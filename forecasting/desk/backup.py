@@ -20,8 +20,8 @@ def _has_a_desks_tables(db: sqlite3.Connection, path: Path) -> bool:
     return version > 0 and tables >= needed
 
 
-def _opened_backup(path: Path) -> sqlite3.Connection:
-    """Only to read, and only if it is a desk."""
+def _opened_backup(path: Path, outcome: str) -> sqlite3.Connection:
+    """Only to read, and only if it is a desk. Otherwise the error ends with `outcome`."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file. Check the path.")
     db = database.read_only(path)
@@ -31,7 +31,7 @@ def _opened_backup(path: Path) -> sqlite3.Connection:
     except sqlite3.DatabaseError:
         pass
     db.close()
-    raise InputError(f"{path}: not a Cyclocast desk, or a damaged one. It and the desk are unchanged.")
+    raise InputError(f"{path}: not a Cyclocast desk, or a damaged one. {outcome}")
 
 
 def _check_is_not_the_desk(desk: Desk, path: Path) -> None:
@@ -55,7 +55,7 @@ def back_up(desk: Desk, path: Path, *, in_folder: bool = False) -> Path:
         raise InputError(f"There is no desk at {desk.path} yet, so nothing to back up.")
     _check_is_not_the_desk(desk, path)
     if path.exists() and path.stat().st_size:
-        _opened_backup(path).close()  # Any other file of the user's must not be overwritten.
+        _opened_backup(path, "A backup replaces only an earlier backup, so choose another name.").close()
     check_writable(path)
     with desk.explained(), closing(desk.for_reading()) as db:
         _write(db, desk, path)
@@ -91,7 +91,11 @@ def restore(desk: Desk, path: Path) -> Path | None:
     """Make a backup the desk, and put its office's files back. Gives the place where the replaced desk is kept."""
     _check_is_not_the_desk(desk, path)
     # The backup is only read, so its files are taken out of a temporary copy.
-    with closing(_opened_backup(path)) as backup, desk.explained(), closing(sqlite3.connect("")) as temporary:
+    with (
+        closing(_opened_backup(path, "It and the desk are unchanged.")) as backup,
+        desk.explained(),
+        closing(sqlite3.connect("")) as temporary,
+    ):
         backup.backup(temporary)
         contents = office_files.take_out(temporary)
         kept = _set_aside(desk) if desk.path.exists() else None

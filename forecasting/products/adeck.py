@@ -21,7 +21,10 @@ def _test_number(turn: int, taken: Collection[int]) -> int:
 def _usual_numbers(atcf_ids: Mapping[str, str], turns: Mapping[str, int]) -> dict[str, int]:
     turn_of = {storm: turns.get(storm, 0) for storm, atcf_id in atcf_ids.items() if not atcf_id}
     if len(turn_of) > len(TEST_NUMBERS):
-        raise InputError(f"An a-deck needs storm numbers, and {len(turn_of)} storms have none. Choose one storm.")
+        raise InputError(
+            f"An a-deck has {len(TEST_NUMBERS)} test numbers, and {len(turn_of)} storms have no ATCF id. "
+            "Choose one storm."
+        )
     test_numbers: dict[str, int] = {}
     for storm in sorted(turn_of, key=turn_of.__getitem__, reverse=True):  # Of two with one number, the newer keeps it.
         test_numbers[storm] = _test_number(turn_of[storm], test_numbers.values())

@@ -1,6 +1,7 @@
 """From final best tracks to a model."""
 
 import hashlib
+import math
 import os
 from dataclasses import replace
 from itertools import product
@@ -171,6 +172,8 @@ def train_on(
     """
     if method not in methods.TRAINABLE:
         raise InputError(f"{method!r} cannot be trained. Choose from {', '.join(methods.TRAINABLE)}.")
+    if not 0 < effort < math.inf:
+        raise InputError(f"The effort must be a number above 0, not {effort}.")
     fixes = training_fixes(fixes, basin, last_season)
     progress("Preparing cases", 0, None)
     rng, home = np.random.default_rng(seed), in_region(fixes).to_numpy()

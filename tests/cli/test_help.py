@@ -23,7 +23,8 @@ def test_a_long_list_of_options_comes_in_sections(run):
     [
         (["forcast"], "No such command"),
         (["forecast", "--format", "xml"], "'xml' is not one of"),
-        (["settle", "Tessa", "--at", "2027-01-24T06:00Z"], "--accept"),
+        (["settle", "Tessa", "--at", "2027-01-24T06:00Z"], "either --accept or --dismiss"),
+        (["settle", "Tessa", "--at", "2027-01-24T06:00Z", "--accept", "--dismiss"], "either --accept or --dismiss"),
     ],
 )
 def test_a_wrong_line_is_explained(run, line, message):

@@ -42,6 +42,12 @@ def test_a_member_never_sees_the_seasons_that_it_leaves_out(model):
         )
 
 
+@pytest.mark.parametrize("effort", [0, np.nan, np.inf])
+def test_an_impossible_effort(effort):
+    with pytest.raises(InputError, match="effort"):
+        train_on(TRACKS, effort=effort)
+
+
 def test_too_few_seasons():
     with pytest.raises(InputError, match="6 seasons"):
         train_on(TRACKS, last_season=1982)
