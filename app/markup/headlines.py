@@ -56,7 +56,7 @@ def _past_peak_tile(case: Case, display: Display) -> str:
     day = lead_index(24)
     tomorrow_kt = case.forecast.outlook.median_kt[0, day]
     tomorrow = f"{display.text(tomorrow_kt)} in 24 h" if case.likely_leads > day else "likely gone in 24 h"
-    return _wind_tile("Forecast peak: now", case.wind_kt, display.text(case.wind_kt), tomorrow, display)
+    return _wind_tile("Forecast peak: now", case.wind_kt, display.observed(case.wind_kt), tomorrow, display)
 
 
 def _peak_tile(case: Case, display: Display) -> str:

@@ -2,7 +2,9 @@
 
 const PLAY_MS = 700;
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
-const USES_ARROWS = `input:not([type=checkbox]), textarea, select, canvas, [contenteditable], .cc-scroll,
+// A list keeps the focus after a choice, but has no use for these arrows once it has closed.
+const USES_ARROWS = `input:not([type=checkbox], [role=combobox][aria-expanded=false]),
+  textarea, select, canvas, [contenteditable], .cc-scroll,
   [role=radio], [role=tab], [role=slider], [role=grid], [role=option]`;
 const OVERLAYS = "[role=dialog], [role=menu], [data-testid=stPopoverBody]";
 

@@ -26,4 +26,7 @@ function onLeaving(event) {
 }
 
 for (const type of ["pointerdown", "focusin"]) addEventListener(type, onTurning, true);
+// On the way to the browser's Back, which is heard of only when it is too late.
+document.documentElement.addEventListener("pointerleave", keepTyping);
+addEventListener("keydown", ({ key }) => ["Alt", "Meta"].includes(key) && keepTyping(), true);
 addEventListener("beforeunload", onLeaving);

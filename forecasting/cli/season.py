@@ -47,9 +47,13 @@ def _for_the_eye(report: SeasonReport, lead_h: int, units: ExportUnits) -> dict[
         "Mean error": _by_lead(tables["errors"], error),
         "Bias": _by_lead(tables["errors"], units.column("bias_kt")),
         "Cases dropped to share the sample": report.sample,
-        "Aids too sparse to share it, on their own cases": rounded(tables["apart"], 1),
+        "Aids too sparse to share it, on their own cases": rounded(
+            tables["apart"].drop(columns="ten_minute_factor", errors="ignore"), 1
+        ),
         f"Mean error by storm at {lead_h} h": _pivoted(storms, error, ["storm", "name", "cases"], "forecast"),
-        f"Worst cases at {lead_h} h": rounded(worst.dropna(axis="columns", how="all"), 1),
+        f"Worst cases at {lead_h} h": rounded(
+            worst.drop(columns="ten_minute_factor").dropna(axis="columns", how="all"), 1
+        ),
         f"A rise of {rapid.RISE_KT} kt (1-minute) in {rapid.LEAD_H} h, called {calls}": rounded(report.rapid, 2),
     }
 

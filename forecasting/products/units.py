@@ -70,12 +70,17 @@ class ExportUnits:
         return np.round(wind_kt * PER_KNOT[self.unit] * (factor if self.ten_minute else 1), 2)
 
     def of_scores(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A table of scores with its `_kt` columns in these units. They are of many storms, so one factor serves."""
-        if not self.suffix:
-            return table
+        """A table of scores with its `_kt` columns in these units.
+
+        A row of one case has its storm's `ten_minute_factor`. A mean is of many storms, and takes the overall factor.
+        """
         in_knots = [name for name in table if name.endswith("_kt")]
-        winds = {name: self.converted(table[name], self.factor or OVERALL_FACTOR) for name in in_knots}
-        return table.assign(**winds).rename(columns={name: self.column(name) for name in in_knots})
+        if not (self.suffix and in_knots):
+            return table
+        factor = self.factor or table.get("ten_minute_factor", OVERALL_FACTOR)
+        converted = table.assign(**{name: self.converted(table[name], factor) for name in in_knots})
+        renamed = converted.rename(columns={name: self.column(name) for name in in_knots})
+        return renamed.assign(ten_minute_factor=factor) if self.ten_minute else renamed
 
     def scale_at(self, lon: float) -> Scale:
         return NAMED_SCALES.get(self.scale or "area") or local_scale(lon)

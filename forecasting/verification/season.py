@@ -14,7 +14,7 @@ from forecasting.verification.season_cases import OFFICE
 TABLES = ("errors", "sample", "apart", "storms", "worst", "rapid")
 WORST_CASES = 5
 _CASE_COLUMNS = ["lead_h", "forecast", "storm", "name", "base_time"]
-_WORST_COLUMNS = [*_CASE_COLUMNS, "start_kt", "wind_kt", "observed_kt", "error_kt", "issue"]
+_WORST_COLUMNS = [*_CASE_COLUMNS, "start_kt", "wind_kt", "observed_kt", "error_kt", "issue", "ten_minute_factor"]
 
 
 def rounded(table: pd.DataFrame, digits: int) -> pd.DataFrame:

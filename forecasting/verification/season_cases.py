@@ -62,6 +62,7 @@ def make(tracks: Tracks, found: Starts, issues: pd.DataFrame, delay_h: float) ->
     ledger_entries = issues.set_index("start")[["number", "hindsight"]].astype({"number": "Int64"})
     starts = cases.grouped(found.fixes, found.windows.subtask).assign(
         name=found.fixes["name"],
+        ten_minute_factor=found.fixes["factor"],
         final=found.fixes["final"],
         issue=ledger_entries["number"],
         hindsight=ledger_entries["hindsight"].reindex(found.fixes.index, fill_value=False),

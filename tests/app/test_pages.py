@@ -75,7 +75,7 @@ def test_a_nonsensical_address_falls_back():
 def test_an_address_with_a_reused_name_opens_the_latest_storm_and_says_so_once():
     test = page("forecast", storm="Ana")
     assert ["Other storms were called Ana" in toast.value for toast in test.toast] == [True]
-    picker = test.selectbox(key="storm picker")
+    picker = test.selectbox(key="storm picker 0")
     assert picker.value == "2022020S13060"
     assert {"Ana 2022", "Ana 2021", "Leon/Eline 2000"} <= {each.split(" · ")[0] for each in picker.options}
     assert not test.run().toast

@@ -135,7 +135,9 @@ def test_keys_and_play_step_and_leave_the_history_alone(browser, server):
             tab.keyboard.press("ArrowLeft")
         expect(headline(tab)).to_contain_text("24 Jan 2027 12Z")
         expect(tab).to_have_url(re.compile("T12"))
-        tab.get_by_role("combobox", name="Storm").press("ArrowLeft")
+        tab.get_by_role("combobox", name="Storm").fill("Ya")
+        expect(tab.get_by_role("option").first).to_be_visible()
+        tab.keyboard.press("ArrowLeft")
         tab.keyboard.press("Escape")
         press(tab, "Units")
         for choice in ("km/h", "10-min"):
@@ -197,8 +199,13 @@ def test_a_start_that_is_not_held_shows_no_numbers_and_play_ends_with_its_storm(
         tab.keyboard.press("Enter")
         expect(headline(tab)).to_contain_text(re.compile("Tessa.*25 Jan 2027 00Z"))
         expect(tab.get_by_role("button", name="Play")).to_be_visible()
+        tab.keyboard.press("ArrowLeft")  # The list of storms still has the focus.
+        expect(headline(tab)).to_contain_text(re.compile("Tessa.*24 Jan 2027 18Z"))
         tab.go_back()
         expect(headline(tab)).to_contain_text("Winston")
+        expect(tab.get_by_role("combobox", name="Storm")).to_have_value(re.compile("Winston"))
+        tab.go_forward()
+        expect(headline(tab)).to_contain_text("Tessa")
 
 
 def test_the_charts_follow_the_theme(browser, server):

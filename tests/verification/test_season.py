@@ -155,3 +155,11 @@ def test_the_command_gives_the_same_figures_in_each_form():
     assert "10-minute means, in km/h" in printed(*metric) and "45.8" in printed(*metric)
     assert "mae_kmh_10min,bias_kmh_10min" in printed("--format", "csv", *metric)
     assert "persistence,24,4,1,45.84,-45.84" in printed("--format", "csv", *metric)  # 27.5 kt x 1.852 x 0.9
+
+
+def test_a_worst_case_gives_a_ten_minute_wind_back_as_it_was_given():
+    given = track(2, lon=60.0).rename(columns={"wind_kt": "wind"}).assign(wind=[130, 140])
+    forecasting.import_files(given, options=forecasting.ReadOptions(unit="km/h", ten_minute=True))
+    worst = forecasting.ExportUnits("km/h", ten_minute=True).of_scores(forecasting.season_report().worst)
+    said = worst.loc[0, ["start_kmh_10min", "observed_kmh_10min", "ten_minute_factor"]].tolist()
+    assert said == pytest.approx([130, 140, 0.88], rel=1e-3)

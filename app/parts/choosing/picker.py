@@ -1,6 +1,7 @@
 """Choosing a storm."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -101,6 +102,39 @@ def _way_back(live_count: int) -> None:
         st.button("‹ Board", type="tertiary", on_click=lambda: st.session_state.update(page="board"))
 
 
+def _present_key() -> str:
+    return f"storm picker {st.session_state.get('picker edition', 0)}"
+
+
+def _key_of_list(storm: str | None) -> str:
+    """The list is made anew when anything else, such as the browser's Back, has changed the storm."""
+    if st.session_state.get(_present_key(), storm) != storm:
+        st.session_state["picker edition"] = st.session_state.get("picker edition", 0) + 1
+    return _present_key()
+
+
+def _take_choice(key: str) -> None:
+    """Just after Back, the browser sends again what its list held before. That is no choice of the user's."""
+    if key == _present_key() and (chosen := st.session_state[key] or "") != state.get("storm"):
+        state.turn_to_storm(chosen)
+
+
+def _list(labels: dict[str, str], storm: str | None) -> None:
+    key, storms = _key_of_list(storm), list(labels)
+    st.selectbox(
+        "Storm",
+        storms,
+        None if storm is None else storms.index(storm),
+        format_func=labels.__getitem__,
+        key=key,
+        on_change=partial(_take_choice, key),
+        label_visibility="collapsed",
+        placeholder="Name or id",
+        filter_mode="contains",
+        width=220,
+    )
+
+
 def pick_storm() -> Storm | Gone:
     """The storm in the address, or else the list's default."""
     listed = storm_list.current()
@@ -110,16 +144,5 @@ def pick_storm() -> Storm | Gone:
     if isinstance(shown, Storm) and shown.id not in labels:  # A colleague has changed its id since it was drawn.
         labels = {shown.id: shown.title} | labels
     _way_back(listed.live_count)
-    st.session_state["storm picker"] = shown.id if isinstance(shown, Storm) else None
-    st.selectbox(
-        "Storm",
-        list(labels),
-        format_func=labels.__getitem__,
-        key="storm picker",
-        on_change=lambda: state.turn_to_storm(st.session_state["storm picker"] or ""),
-        label_visibility="collapsed",
-        placeholder="Name or id",
-        filter_mode="contains",
-        width=220,
-    )
+    _list(labels, shown.id if isinstance(shown, Storm) else None)
     return shown

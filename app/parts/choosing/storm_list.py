@@ -30,7 +30,8 @@ def _labels(storms: pd.DataFrame, mark: str = "") -> dict[str, str]:
     labels = {}
     for storm, name, season, atcf_id in storms[["storm", "name", "season", "atcf_id"]].to_numpy().tolist():
         title, *other_ids = dict.fromkeys(filter(None, (name, atcf_id, storm)))
-        labels[storm] = " · ".join(filter(None, (f"{title} {season}", mark, *other_ids)))
+        dated_title = title if title.endswith(str(season)) else f"{title} {season}"
+        labels[storm] = " · ".join(filter(None, (dated_title, mark, *other_ids)))
     return labels
 
 

@@ -30,7 +30,7 @@ _BEGINNINGS = {
 
 
 def _wind_box(form: Form, shown: Case, lead_h: int) -> None:
-    display, wind = form.display, form.drawn["wind", lead_h]
+    display = form.display
     model_kt = shown.model_on_track.outlook.median_kt[0, lead_index(lead_h)]
     st.text_input(
         f"+{lead_h} h · {moment(shown.time + pd.Timedelta(hours=lead_h))}",
@@ -39,10 +39,13 @@ def _wind_box(form: Form, shown: Case, lead_h: int) -> None:
         placeholder=f"{display.text(shown.forecast.outlook.median_kt[0, lead_index(lead_h)])} {display.unit}",
         autocomplete="off",
     )
-    caption = f"{METHOD_NAMES[shown.method]}: {display.text(model_kt)}"
-    if isinstance(wind, Wind) and not form.is_as_given(wind):
-        caption += f" · given as {wind.value:g} {wind.unit}, {wind.minutes}-min"
-    st.caption(caption)
+    st.caption(f"{METHOD_NAMES[shown.method]}: {display.text(model_kt)}")
+
+
+def _as_given(form: Form, lead_h: int) -> None:
+    """For a wind that was typed in other units than its box now has."""
+    if isinstance(wind := form.drawn["wind", lead_h], Wind) and not form.is_as_given(wind):
+        st.caption(f"You gave {wind.value:g} {wind.unit}, {wind.minutes}-min")
 
 
 def _position_boxes(form: Form, lead_h: int, on_track: tuple[float, float]) -> None:
@@ -68,6 +71,7 @@ def _leads(form: Form, shown: Case) -> None:
                 _wind_box(form, shown, lead_h)
                 if np.isfinite(lat := ahead.lat[0, 1 + lead_index(lead_h)]):
                     _position_boxes(form, lead_h, (lat, wrap(ahead.lon[0, 1 + lead_index(lead_h)])))
+                _as_given(form, lead_h)
 
 
 def _track_box(form: Form) -> None:

@@ -1,5 +1,6 @@
 """On the Skill page: the season report."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -50,7 +51,7 @@ def _chosen_report() -> SeasonReport:
 
 
 def _downloads(report: SeasonReport, display: Display) -> None:
-    units = display.export_units
+    units = replace(display.export_units, factor=None)  # Each storm has its own.
     with st.popover("Download"):
         st.caption(f"CSV, with winds in {display.label}, as on screen")
         for name, table in report.tables().items():
@@ -61,6 +62,7 @@ def _downloads(report: SeasonReport, display: Display) -> None:
                 file_name,
                 "text/csv",
                 type="tertiary",
+                disabled=table.empty,
             )
 
 
@@ -80,7 +82,8 @@ def _worst(cases: pd.DataFrame, display: Display) -> None:
     st.markdown(f"**{forecast_name(cases['forecast'].iloc[0])}: the worst cases ({display.label})**")
     with st.container(gap=None):
         for number, case in cases.iterrows():
-            winds = f"said {display.text(case['wind_kt'])}, got {display.text(case['observed_kt'])}"
+            of_storm = replace(display, factor=case["ten_minute_factor"])
+            winds = f"said {of_storm.text(case['wind_kt'])}, got {of_storm.text(case['observed_kt'])}"
             label = plain(f"{case['name'] or case['storm']}, {moment(case['base_time'])}: {winds}")
             if st.button(label, key=f"worst {number}", type="tertiary", icon=":material/arrow_forward:"):
                 open_case = _open_storm if pd.isna(case["issue"]) else _as_issued
