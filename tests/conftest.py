@@ -11,12 +11,6 @@ settings.register_profile(
     "quick", derandomize=True, max_examples=30, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
-SLOW_FOLDERS = ("app", "training", "desk")
-
-
-def pytest_collection_modifyitems(items):
-    """The slow files go first, so that no worker is left with one while the others stand idle."""
-    items.sort(key=lambda item: item.path.parent.name not in SLOW_FOLDERS)
 
 
 @pytest.fixture(autouse=True)
