@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -155,6 +155,16 @@ def _anchor(pieces: Sequence[Piece], places: list[int]) -> int:
     return min(stored or places, key=lambda place: abs(pieces[place].course.time_h[0] - start_h))
 
 
+def _within_a_names_span(pieces: Sequence[Piece], places: list[int]) -> Iterator[tuple[int, int]]:
+    """The pairs that are near enough in time for a word to join them. A long record uses each word many times."""
+    recent: list[int] = []
+    for place in sorted(places, key=lambda place: pieces[place].course.time_h[0]):
+        earliest_end_h = pieces[place].course.time_h[0] - NAME_SPAN.gap_h
+        recent = [other for other in recent if pieces[other].course.time_h[-1] >= earliest_end_h]
+        yield from ((other, place) for other in recent)
+        recent.append(place)
+
+
 def _sharing_a_word(pieces: Sequence[Piece]) -> Iterator[tuple[int, int]]:
     called = defaultdict(list)
     for place, piece in enumerate(pieces):
@@ -168,7 +178,7 @@ def _sharing_a_word(pieces: Sequence[Piece]) -> Iterator[tuple[int, int]]:
             anchor = _anchor(pieces, places)
             yield from ((anchor, place) for place in places if place != anchor)
         else:
-            yield from combinations(places, 2)
+            yield from _within_a_names_span(pieces, places)
 
 
 def about_at_once(ours: Sequence[Course], theirs: Sequence[Course]) -> Iterator[tuple[int, int]]:

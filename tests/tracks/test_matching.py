@@ -55,3 +55,12 @@ def test_storms_that_cannot_join_are_not_compared(monkeypatch):
     forecasting.import_files(members)
     assert forecasting.import_files(members).unchanged == len(members)
     assert sum(compared) == 30
+
+
+def test_a_name_that_is_used_season_after_season_is_compared_only_with_its_neighbours(monkeypatch):
+    compared, evidence = [], matching._evidence
+    monkeypatch.setattr(matching, "_evidence", lambda *pair: compared.append(pair) or evidence(*pair))
+    decks = [text(bdeck(track(2, f"{year}-01-24"))) for year in range(2030, 2070)]
+    ten_days_on = text(bdeck(track(2, "2069-02-03"), 96))
+    assert fixes(*decks, ten_days_on)["storm"].nunique() == 40
+    assert len(compared) == 1
